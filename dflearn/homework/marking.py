@@ -23,8 +23,8 @@ _REMEMBERED_GRADES = 20_000
 _HANDOUT_CELLS = ("<div class=", "# Question ")
 """How a handout's own cells start: its HTML, and its tests for nbgrader."""
 
-State = Literal["graded", "blank", "missing", "unreadable", "waiting"]
-"""A `missing` answer has no cell. One that is `waiting` needs a person to mark it."""
+State = Literal["graded", "doubtful", "blank", "missing", "unreadable", "waiting"]
+"""A `missing` answer has no cell. A person should check the score of a `doubtful` one, and mark a `waiting` one."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Sheet:
 
 @dataclass(frozen=True)
 class Marked:
-    """A `graded` answer has a `grade`, as has one that is `unreadable` only in part. `message` says what is amiss."""
+    """A `graded` answer has a `grade`, as has one that is `doubtful`. `message` says what is amiss."""
 
     item: Item
     question: Question
@@ -50,6 +50,11 @@ class Marked:
     state: State
     grade: Grade | None = None
     message: str = ""
+
+    @property
+    def needs_a_person(self) -> bool:
+        """Whether the points, if there are any, may change when a person looks at the answer."""
+        return self.state not in ("graded", "blank")
 
     @property
     def points(self) -> float | None:
@@ -140,6 +145,8 @@ def _graded(question: Question, answer: str) -> tuple[State, Grade | None, str]:
         return "waiting", None, f"dflearn failed on this answer ({type(error).__name__}), so a person must mark it."
     if grade.blank:
         return "blank", None, ""
+    if grade.doubts:
+        return "doubtful", grade, " ".join(grade.doubts)
     # A person should see where marks may have been lost to notation.
     return "unreadable" if grade.unread and grade.score < 1 else "graded", grade, grade.unread
 

@@ -58,13 +58,15 @@ class Reason:
 class Grade:
     """`score` runs from 0 to 1. A `blank` answer scores 0, even where the empty set would be right.
 
-    `unread` says why a part of the answer could not be read, and was passed over.
+    `doubts` say why a person should check the score, whatever it is. They speak only of what the student wrote, so
+    they give nothing away.
     """
 
     score: float
     reasons: tuple[Reason, ...] = ()
     blank: bool = False
     unread: str = ""
+    doubts: tuple[str, ...] = ()
 
     def withheld(self) -> "Grade":
         """The grade to show before solutions are released: what sort of mistakes, and how many, with no marks."""
