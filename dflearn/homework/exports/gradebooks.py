@@ -15,7 +15,6 @@ from dflearn.homework.results.tables import amount, read_bytes
 from dflearn.homework.submissions.names import Directory, squashed
 
 _FINAL = (Status.OK, Status.OVERRIDDEN)
-_HELD_BACK = (Status.WRONG_VARIANT, Status.RECHECK)
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Filled:
     notes: list[str]
 
 
-def fill(folder: Path, path: Path, column: str | None = None, scale: bool = False) -> Filled:
+def fill(folder: Path, path: Path, column: str | None = None, scale: bool = False, unchecked: bool = False) -> Filled:
     """`folder` holds the results. With `scale`, scores are scaled to the points that the gradebook gives."""
     stored = _current(folder)
     export = read_export(path, column, (stored.title, stored.assignment))
@@ -37,7 +36,7 @@ def fill(folder: Path, path: Path, column: str | None = None, scale: bool = Fals
     for score, line in lines:
         cells = export.table.rows[line.index]
         old = cells[export.column].strip() if export.column < len(cells) else ""
-        if score.score is None or score.status in _HELD_BACK:
+        if score.score is None or not (unchecked or score.status in _FINAL):
             notes.append(f"{score.student} is {score.status}, so their cell is left as it is.")
         elif old.upper() == "EX":
             notes.append(f"{score.student} is excused in the gradebook, so their cell is left as it is.")

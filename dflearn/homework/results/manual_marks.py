@@ -166,4 +166,4 @@ def _points(cell: str, out_of: float) -> float | None:
 
 
 def _needs_a_person(marked: Marked | None) -> bool:
-    return marked is not None and marked.state in ("waiting", "unreadable", "missing")
+    return marked is not None and marked.needs_a_person

@@ -85,8 +85,7 @@ class Result:
     @property
     def open_answers(self) -> list[Marked]:
         """Those that a person should look at, and has not yet marked."""
-        states = ("waiting", "unreadable", "missing")
-        return [each for each in self.marked if each.state in states and self.by_hand(each.item.id) is None]
+        return [each for each in self.marked if each.needs_a_person and self.by_hand(each.item.id) is None]
 
     @property
     def status(self) -> Status:

@@ -31,6 +31,8 @@ class Submission:
     enrolled: Student | None = None
     namesakes: tuple[str, ...] = ()
     entries: list[Entry] = field(default_factory=list)
+    other_canvas_ids: tuple[str, ...] = ()
+    labels: set[str] = field(default_factory=set)
 
 
 def gather(key: Key, entries: Sequence[Entry], is_archive: bool) -> tuple[list[Submission], list[str]]:
