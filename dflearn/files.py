@@ -1,6 +1,8 @@
 """Reading users' files as text, and writing files for them."""
 
 import math
+import os
+import shutil
 from pathlib import Path
 
 from dflearn import limits
@@ -20,18 +22,44 @@ def read_text(path: Path) -> str:
     return decode(data, str(path))
 
 
-def write_file(path: Path, content: str | bytes, program: Path | None = None) -> None:
-    """It refuses to write over the `program` that the content was made from."""
+def write_file(path: Path, content: str | bytes, program: Path | None = None, parents: bool = False) -> None:
+    """Writes a file whole, or leaves the earlier one as it was. With `parents`, it makes the folders on the way.
+
+    It refuses to write over the `program` that the content was made from.
+    """
     try:
+        data = content.encode() if isinstance(content, str) else content
+        if path.is_dir():
+            raise DflearnError(f"Cannot write {path}: it is a folder. Give the name of a file.")
         if program and path.exists() and path.samefile(program):
             raise DflearnError(f"{path} is the program itself. Choose another name for the tests.")
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        if parents:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        if path.exists() and not path.is_file():
+            # A pipe or a device has no earlier content, and must not be replaced.
+            path.write_bytes(data)
+        else:
+            _replace(Path(os.path.realpath(path)), data)
     except (OSError, ValueError) as error:
         raise DflearnError(f"Cannot write {path}: {getattr(error, 'strerror', error)}.") from None
 
 
+def _replace(path: Path, data: bytes) -> None:
+    """Writes beside `path` and renames. The earlier file's permissions stay, and a read-only one is refused."""
+    new = path.with_name(f".dflearn-new-{os.urandom(8).hex()}")
+    try:
+        with new.open("xb") as file:
+            if path.exists():
+                path.open("ab").close()
+                shutil.copymode(path, new)
+            file.write(data)
+        new.replace(path)
+    finally:
+        new.unlink(missing_ok=True)
+
+
 def decode(data: bytes, name: str) -> str:
-    """The same for bytes that are not in a file of their own. An error calls them `name`."""
+    """The text of bytes that are not in a file of their own. An error calls them `name`."""
     from charset_normalizer import from_bytes
 
     if len(data) > limits.FILE_BYTES:

@@ -1,15 +1,15 @@
-"""Replaces the files that a command wrote into a folder earlier: all of them or none, and no other file."""
+"""Replaces the files that `assign`, `exam` or `site` wrote into a folder earlier, and no other file."""
 
 import json
-import os
 from collections.abc import Mapping
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from hashlib import sha256
-from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
+from pathlib import Path
 
+from dflearn import files as single_files
 from dflearn.errors import DflearnError
 from dflearn.homework.file_names import is_inside
+from dflearn.homework.publishing import draft
 
 _NAMED = 5
 
@@ -18,33 +18,25 @@ def write_folder(folder: Path, command: str, files: Mapping[str, bytes], force: 
     """`files` go by their paths inside `folder`. With `force`, a file that is in the way is replaced."""
     record = f".dflearn-{command}.json"
     digests = {name: _digest(name, content) for name, content in files.items()}
-    try:
+    with draft(folder) as new:
+        for name, content in {**files, record: json.dumps(digests, indent=1).encode()}.items():
+            new.add(name, content)
         earlier = _recorded(folder / record)
-        present = [name for name in sorted({*earlier, *files}) if os.path.lexists(folder / name)]
-        if folders := [name for name in present if (folder / name).is_dir()]:
-            raise DflearnError(f"{folder / folders[0]} is a folder, where a file belongs. Move it away.")
+        present = [name for name in sorted({*earlier, *files}) if (folder / name).is_file()]
         found = {name: _digest(name, (folder / name).read_bytes()) for name in present}
         foreign = [name for name in present if found[name] not in (earlier.get(name), digests.get(name))]
         if foreign and not force:
-            names = ", ".join(foreign[:_NAMED]) + ", ..." * (len(foreign) > _NAMED)
+            names = ", ".join(foreign[:_NAMED]) + (", ..." if len(foreign) > _NAMED else "")
             raise DflearnError(
                 f"Nothing was written, since these in {folder} are not as `dflearn {command}` left them: {names}."
                 " Move them away, choose another folder, or replace them with --force."
             )
-        old_record = [record] * (folder / record).is_file()
-        _swap(folder, [*present, *old_record], {record: json.dumps(digests, indent=1).encode(), **files})
-    except OSError as error:
-        raise DflearnError(f"Cannot write to {folder}: {error.strerror} ({error.filename}).") from None
+        new.publish(removing=present)
 
 
 def write_file(path: Path, content: bytes) -> None:
-    """A write that fails leaves the earlier file whole."""
-    try:
-        if path.is_dir():
-            raise DflearnError(f"{path} is a folder. Give the name of a file.")
-        _swap(path.parent, [path.name] * path.exists(), {path.name: content})
-    except OSError as error:
-        raise DflearnError(f"Cannot write {path}: {error.strerror}.") from None
+    """Writes an export, into a folder that need not exist yet."""
+    single_files.write_file(path, content, parents=True)
 
 
 def _digest(name: str, content: bytes) -> str:
@@ -62,22 +54,3 @@ def _recorded(record: Path) -> dict[str, str]:
     except (FileNotFoundError, ValueError, TypeError):
         return {}
     return {name: digest for name, digest in listed.items() if is_inside(name)}
-
-
-def _swap(folder: Path, old: list[str], new: Mapping[str, bytes]) -> None:
-    """Everything is written aside first. Then files are only renamed, and each rename is undone on a failure."""
-    folder.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".dflearn-", dir=folder) as scratch, ExitStack() as undo:
-        moves = [(folder / name, Path(scratch, f"old-{number}")) for number, name in enumerate(old)]
-        for number, (name, content) in enumerate(new.items()):
-            (staged := Path(scratch, f"new-{number}")).write_bytes(content)
-            moves.append((staged, folder / name))
-        for source, target in moves:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            source.replace(target)
-            undo.callback(target.replace, source)
-        undo.pop_all()
-    for name in set(old) - set(new):
-        with suppress(OSError):
-            for parent in PurePosixPath(name).parents[:-1]:
-                (folder / parent).rmdir()

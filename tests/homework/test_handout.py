@@ -103,7 +103,7 @@ def test_a_notebook_with_work_in_it_is_kept(tmp_path):
     assert read_answers((tmp_path / HANDOUT).read_bytes()).answers["why"] == ""
 
 
-@pytest.mark.parametrize("failing", [1, 4, 7])
+@pytest.mark.parametrize("failing", [0, 2, 4])
 def test_an_interruption_leaves_the_earlier_files_whole(tmp_path, monkeypatch, failing):
     assign(tmp_path)
     before, calls, replace = contents(tmp_path / "out"), iter(range(99)), Path.replace

@@ -7,8 +7,9 @@ from dflearn.errors import DflearnError
 from dflearn.homework.feedback import class_report, student_page
 from dflearn.homework.grading.submission import grade
 from dflearn.homework.key import Key
+from dflearn.homework.publishing import digest, draft
 from dflearn.homework.results import manual_marks, storage
-from dflearn.homework.results.folder import digest, draft
+from dflearn.homework.results.folder import publish
 from dflearn.homework.results.manual_marks import Marks
 from dflearn.homework.results.result import Result
 from dflearn.homework.results.storage import Score, Stored
@@ -60,8 +61,8 @@ def grade_class(
         ours = dict(earlier.files if earlier else {}) | {manual_marks.FILE_NAME: digest(marks_file or b"")}
         if earlier:
             ours[storage.FILE_NAME] = digest(read_bytes(folder / storage.FILE_NAME))
-        kept = files.publish(ours, is_first_run=earlier is None)
-    warnings += [f"{name} was not as dflearn left it, so it is kept as {aside}." for name, aside in kept]
+        kept = publish(files, ours, is_first_run=earlier is None)
+    warnings += [f"{name} was not as dflearn left it, so it is kept as {aside}." for name, aside in kept.items()]
     return Outcome(stored, changes, warnings)
 
 

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from dflearn.errors import DflearnError
+from dflearn.homework.publishing import recover
 from dflearn.homework.results.result import Result, number
 from dflearn.homework.results.tables import for_spreadsheet
 
@@ -50,6 +51,7 @@ class Stored:
 
     @classmethod
     def load(cls, folder: Path) -> "Stored | None":
+        recover(folder)
         try:
             data = json.loads((path := folder / FILE_NAME).read_bytes())
             if (format := data.pop("dflearn_results_format")) != FORMAT:
@@ -84,14 +86,16 @@ class Stored:
                 for id in dict.fromkeys([*old.points, *now.points])
                 if old.points and now.points and old.points.get(id) != now.points.get(id)
             ]
-            if moved or _summary(old) != _summary(now):
-                yield now.student, f"{_summary(old)} -> {_summary(now)}" + f"; {', '.join(moved)}" * bool(moved)
+            if moved:
+                yield now.student, f"{_summary(old)} -> {_summary(now)}; {', '.join(moved)}"
+            elif _summary(old) != _summary(now):
+                yield now.student, f"{_summary(old)} -> {_summary(now)}"
         for gone in before.values():
             yield gone.student, f"no longer among the submissions; was {_summary(gone)}"
 
 
 def _summary(row: Score) -> str:
-    return _shown(row.score) + f" ({row.status})" * (row.status != "ok")
+    return _shown(row.score) if row.status == "ok" else f"{_shown(row.score)} ({row.status})"
 
 
 def _shown(points: float | None) -> str:
