@@ -11,7 +11,7 @@ from dflearn.cli.common import FILE, main
 from dflearn.errors import DflearnError
 from dflearn.render.words import clipped, counted, printable
 
-_MOST_LINES, _WIDTH = 30, 240
+_MOST_LINES, _WIDTH, _NAMES_WIDTH = 30, 240, 60
 
 
 @main.command()
@@ -20,19 +20,35 @@ _MOST_LINES, _WIDTH = 30, 240
 @click.option("--out", "-o", required=True, type=FILE, metavar="RESULTS", help="The folder for the results.")
 @click.option("--release", is_flag=True, help="Show the keys, and every reason, in the feedback pages.")
 @click.option("--grade-outdated", is_flag=True, help="Grade handouts whose programs or questions have since changed.")
-def grade(assignment: Path, submissions: Path, out: Path, release: bool, grade_outdated: bool) -> None:
+@click.option("--drop", multiple=True, metavar="STUDENT", help="Remove this student's earlier result. May be repeated.")
+@click.option("--drop-others", is_flag=True, help="Remove the earlier results of all who are not in SUBMISSIONS.")
+def grade(
+    assignment: Path,
+    submissions: Path,
+    out: Path,
+    release: bool,
+    grade_outdated: bool,
+    drop: tuple[str, ...],
+    drop_others: bool,
+) -> None:
     """Grade a class against the key in DIR, which `dflearn assign` wrote.
 
     SUBMISSIONS is a folder of notebooks, a folder with a folder for each student, a zip from Canvas or Moodle, or one
-    notebook. To mark free text or override a score, edit RESULTS/marks.csv and run this again.
+    notebook. Students who are in RESULTS already keep their place, so late work can be graded by itself. To mark free
+    text or override a score, edit RESULTS/marks.csv and run this again.
     """
     from dflearn.homework.grading.run import grade_class
     from dflearn.homework.key import Key
 
-    outcome = grade_class(Key.load(assignment), submissions, out, release, grade_outdated)
+    outcome = grade_class(Key.load(assignment), submissions, out, release, grade_outdated, drop, drop_others)
     rows = outcome.stored.students
     statuses = Counter(row.status for row in rows).most_common()
     click.echo(f"{counted(len(rows), 'student')}: {', '.join(f'{count:,} {status}' for status, count in statuses)}.")
+    if outcome.kept:
+        names = printable(clipped(", ".join(outcome.kept), _NAMES_WIDTH))
+        click.echo(
+            f"Kept from earlier runs: {counted(len(outcome.kept), 'student')} ({names}). To remove one, add --drop."
+        )
     if any(row.status == "needs-marking" for row in rows):
         click.echo("Free text waits for your marks in marks.csv. Fill them in, and run this again.")
     noted = sorted((row for row in rows if row.notes), key=lambda row: row.status in ("ok", "missing"))
@@ -51,23 +67,25 @@ def grade(assignment: Path, submissions: Path, out: Path, release: bool, grade_o
 @click.option("--out", "-o", required=True, type=FILE, metavar="FILLED.csv", help="The file to upload.")
 @click.option("--column", metavar="HEADING", help="The column to fill, if it is not the assignment's title or Grade.")
 @click.option("--scale", is_flag=True, help="Scale the scores to what the gradebook's column is out of.")
-def gradebook(results: Path, export: Path, out: Path, column: str | None, scale: bool) -> None:
-    """Copy the scores in RESULTS into your own Canvas gradebook export or Moodle grading worksheet.
+@click.option("--unchecked", is_flag=True, help="Also fill in scores that a person has still to check.")
+def gradebook(results: Path, export: Path, out: Path, column: str | None, scale: bool, unchecked: bool) -> None:
+    """Copy the scores in RESULTS into your own Canvas or Moodle export.
 
-    Every other cell stays as it is, and so does the cell of a student who has no score.
+    A student whose score is empty, or still to be checked, keeps their cell as it is.
     """
     from dflearn.homework.exports.gradebooks import fill
     from dflearn.homework.output import write_file
 
-    if out.resolve() in (export.resolve(), *(results.resolve() / name for name in ("grades.csv", "marks.csv"))):
+    ours = ("grades.csv", "marks.csv", "results.json", "submissions.json", "report.html")
+    if out.resolve() in (export.resolve(), *(results.resolve() / name for name in ours)):
         raise DflearnError(f"--out would replace {out}. Give another name.")
-    filled = fill(results, export, column, scale)
+    filled = fill(results, export, column, scale, unchecked)
     if filled.count:
         write_file(out, filled.content)
         click.echo(printable(f"Wrote {counted(filled.count, 'score')} under '{filled.column}' in {out}."))
     _section("To look at", filled.notes, most=len(filled.notes))
     if not filled.count:
-        raise DflearnError(f"No score fits a row of {export}, so nothing was written.")
+        raise DflearnError("No score could be filled in, so nothing was written.")
 
 
 def _in_one_line(notes: Sequence[str]) -> str:

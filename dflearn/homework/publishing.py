@@ -9,7 +9,7 @@ import os
 import shutil
 import signal
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
@@ -196,7 +196,7 @@ def _beside(name: str, role: str) -> PurePosixPath:
     return PurePosixPath(name).with_name(f"{_PREFIX}{role}-{digest(os.fsencode(name))}")
 
 
-def _parents(name: str) -> tuple[PurePosixPath, ...]:
+def _parents(name: str) -> Sequence[PurePosixPath]:
     """Outermost first."""
     return PurePosixPath(name).parents[-2::-1]
 

@@ -72,7 +72,7 @@ def test_a_mark_outlives_a_run_without_its_notebook(course, spoil):
     course.save_marks([course.marks[0] | {"mark": "2"}])
     content = (path := course.submissions / "a.ipynb").read_bytes()
     spoil(path)
-    course.grade()
+    course.grade("--drop-others")
     assert "The row is kept" in course.output
     path.write_bytes(content)
     assert course.grade()["a"] == ("ok", "12")
@@ -133,9 +133,9 @@ def test_regrading_names_only_those_whose_marks_changed(course):
     course.grade()
     assert "Changed since the last run:\n  b: 9 -> 10; dcu 1 -> 2\n  c: new, 0\n\n" in course.output
     (course.submissions / "c.ipynb").unlink()
-    course.grade()
-    assert "c: no longer among the submissions; was 0" in course.output
-    assert "no longer among the submissions" in course.report
+    course.grade("--drop", "c")
+    assert "c: dropped; was 0" in course.output
+    assert "dropped" in course.report
     assert not (course.results / "feedback" / "c.html").exists()
 
 
@@ -181,7 +181,7 @@ def test_files_that_are_not_ours_are_kept(course):
         path.write_bytes(content)
     (course.submissions / "b.ipynb").unlink()
     (course.results / "grades.csv").write_text("edited")
-    course.grade()
+    course.grade("--drop-others")
     assert mine.items() <= course.files.items()
     assert (course.results / "grades-kept-1.csv").read_text() == "edited"
     assert "kept as grades-kept-1.csv" in course.output

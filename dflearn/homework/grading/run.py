@@ -1,17 +1,20 @@
 """Grades a class, and writes all that comes of it."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dflearn.errors import DflearnError
 from dflearn.homework.feedback import class_report, student_page
+from dflearn.homework.grading.absent import Absent, Graded, editions
 from dflearn.homework.grading.submission import grade
-from dflearn.homework.key import Key
-from dflearn.homework.publishing import digest, draft
-from dflearn.homework.results import manual_marks, storage
+from dflearn.homework.key import Key, identity
+from dflearn.homework.publishing import digest, draft, locked
+from dflearn.homework.results import archive, manual_marks, storage
+from dflearn.homework.results.archive import Work
 from dflearn.homework.results.folder import publish
 from dflearn.homework.results.manual_marks import Marks
-from dflearn.homework.results.result import Result
+from dflearn.homework.results.result import Status
 from dflearn.homework.results.storage import Score, Stored
 from dflearn.homework.results.tables import read_bytes
 from dflearn.homework.submissions.files import entries
@@ -21,19 +24,72 @@ from dflearn.program.progress import progress
 
 @dataclass(frozen=True)
 class Outcome:
-    """`changes` has each student whose marks changed, and how. It is None for a first run."""
+    """`changes` has each student whose marks changed, and how. It is None for a first run.
+
+    `kept` are the students who have a result though they are not among the submissions.
+    """
 
     stored: Stored
     changes: list[tuple[str, str]] | None
     warnings: list[str]
+    kept: list[str]
 
 
 def grade_class(
-    key: Key, submissions: Path, folder: Path, release: bool = False, grade_outdated: bool = False
+    key: Key,
+    submissions: Path,
+    folder: Path,
+    release: bool = False,
+    grade_outdated: bool = False,
+    drop: Collection[str] = (),
+    drop_others: bool = False,
 ) -> Outcome:
-    """With `release`, the feedback pages give the keys away."""
-    earlier = _earlier(key, submissions, folder)
-    results, warnings = _graded(key, submissions, folder, grade_outdated)
+    """With `release`, the feedback pages give the keys away.
+
+    Earlier results stay, but for the students in `drop`, or with `drop_others` all who are not among the submissions.
+    """
+    if folder.resolve() == submissions.resolve():
+        raise DflearnError("The results need a folder of their own, apart from the submissions.")
+    if folder.exists() and not folder.is_dir():
+        raise DflearnError(f"{folder} is a file. Give a folder for the results.")
+    with locked(folder):
+        if (earlier := Stored.load(folder)) and earlier.assignment != key.name:
+            raise DflearnError(
+                f"{folder} holds the results of {earlier.assignment}, not {key.name}. Choose another folder."
+            )
+        present, warnings = _graded(key, submissions, folder, grade_outdated)
+        absent: dict[str, Graded] = {}
+        if earlier and not drop_others:
+            others = Absent(key, folder, earlier, [result for result, _ in present.values()], grade_outdated)
+            absent = {result.student: (result, work) for result, work in others.graded(drop)}
+        elif drop and not earlier:
+            raise DflearnError(f"There are no results in {folder} yet, so there is nobody to drop.")
+        kept = sorted(student for student, (result, _) in absent.items() if result.trouble != Status.MISSING)
+        everyone = present | absent
+        graded = [everyone[student] for student in sorted(everyone, key=lambda each: (identity(each), each))]
+        return Outcome(*_written(key, graded, folder, earlier, release, warnings), kept)
+
+
+def _graded(key: Key, path: Path, folder: Path, grade_outdated: bool) -> tuple[dict[str, Graded], list[str]]:
+    excused = editions(key) if grade_outdated else []
+    with entries(path, folder) as found:
+        submissions, strays = gather(key, found, is_archive=path.is_file())
+        if not any(submission.entries for submission in submissions):
+            raise DflearnError(f"There are no submissions in {path}.")
+        graded = {}
+        with progress("Grading", len(submissions), logged=True) as advance:
+            for submission in submissions:
+                work = Work(archive.archived(submission.entries), excused=excused)
+                graded[submission.student] = grade(key, submission, grade_outdated), work
+                advance()
+    return graded, [f"{name} is not a notebook and is nobody's, so it was passed over." for name in strays]
+
+
+def _written(
+    key: Key, graded: Sequence[Graded], folder: Path, earlier: Stored | None, release: bool, warnings: list[str]
+) -> tuple[Stored, list[tuple[str, str]] | None, list[str]]:
+    """Adds the manual marks to the results, and publishes them. Gives the scores, the changes and all warnings."""
+    results = [result for result, _ in graded]
     marks = Marks(key, results)
     if (marks_file := _marks_file(folder)) is not None:
         marks.apply(marks_file, {row.student: row.fingerprints for row in earlier.students} if earlier else {})
@@ -48,6 +104,7 @@ def grade_class(
     with draft(folder) as files:
         files.add(manual_marks.FILE_NAME, marks.encoded())
         files.add(storage.GRADES, stored.grades())
+        files.add(archive.FILE_NAME, archive.encoded({result.student: work for result, work in graded}))
         with progress("Writing feedback", len(results), logged=True) as advance:
             for result in results:
                 files.add(pages[result.student], student_page.page(key, result, release).encode())
@@ -63,32 +120,7 @@ def grade_class(
             ours[storage.FILE_NAME] = digest(read_bytes(folder / storage.FILE_NAME))
         kept = publish(files, ours, is_first_run=earlier is None)
     warnings += [f"{name} was not as dflearn left it, so it is kept as {aside}." for name, aside in kept.items()]
-    return Outcome(stored, changes, warnings)
-
-
-def _earlier(key: Key, submissions: Path, folder: Path) -> Stored | None:
-    if folder.resolve() == submissions.resolve():
-        raise DflearnError("The results need a folder of their own, apart from the submissions.")
-    if folder.exists() and not folder.is_dir():
-        raise DflearnError(f"{folder} is a file. Give a folder for the results.")
-    if (earlier := Stored.load(folder)) and earlier.assignment != key.name:
-        raise DflearnError(
-            f"{folder} holds the results of {earlier.assignment}, not {key.name}. Choose another folder."
-        )
-    return earlier
-
-
-def _graded(key: Key, path: Path, folder: Path, grade_outdated: bool) -> tuple[list[Result], list[str]]:
-    with entries(path, folder) as found:
-        submissions, strays = gather(key, found, is_archive=path.is_file())
-        if not any(submission.entries for submission in submissions):
-            raise DflearnError(f"There are no submissions in {path}.")
-        results = []
-        with progress("Grading", len(submissions), logged=True) as advance:
-            for submission in submissions:
-                results.append(grade(key, submission, grade_outdated))
-                advance()
-    return results, [f"{name} is not a notebook and is nobody's, so it was passed over." for name in strays]
+    return stored, changes, warnings
 
 
 def _marks_file(folder: Path) -> bytes | None:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from dflearn.errors import DflearnError
@@ -28,13 +28,14 @@ class Score:
     points: dict[str, float | None]
     notes: list[str]
     fingerprints: dict[str, str]
+    other_canvas_ids: list[str] = field(default_factory=list)
 
     @classmethod
     def of(cls, result: Result) -> "Score":
         who = result.submission
         ids = [who.student, *(who.enrolled.aliases if who.enrolled else ())]
         marks = result.status.value, result.score, result.points, result.concerns, result.fingerprints
-        return cls(who.student, who.name, ids, who.canvas_id, who.moodle_id, *marks)
+        return cls(who.student, who.name, ids, who.canvas_id, who.moodle_id, *marks, list(who.other_canvas_ids))
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ class Stored:
             elif _summary(old) != _summary(now):
                 yield now.student, f"{_summary(old)} -> {_summary(now)}"
         for gone in before.values():
-            yield gone.student, f"no longer among the submissions; was {_summary(gone)}"
+            yield gone.student, f"dropped; was {_summary(gone)}"
 
 
 def _summary(row: Score) -> str:
