@@ -13,6 +13,7 @@ from dflearn.analysis.bare_graph import BareGraph
 from dflearn.analysis.conventions import Conventions
 from dflearn.errors import DflearnError
 from dflearn.homework.answers import Stamp
+from dflearn.homework.publishing import recover
 from dflearn.questions.kinds import thaw
 from dflearn.questions.question import Question
 from dflearn.solver.judge import Assumptions
@@ -106,23 +107,38 @@ class Variant:
 
 @dataclass(frozen=True)
 class Student:
-    """A row of the roster. `id` picks the variant. `aliases` are the row's other names, logins and numbers."""
+    """A row of the roster. `id` picks the variant. `aliases` are the row's other names, logins and numbers.
+
+    `canvas_id` is Canvas's id for the user, and `moodle_id` Moodle's for the participant, if the roster is from there.
+    """
 
     id: str
     name: str
     variant: str
     aliases: tuple[str, ...] = ()
+    canvas_id: str = ""
+    moodle_id: str = ""
 
 
 @dataclass(frozen=True, eq=False)
 class Key:
-    """`name` is the assignment file's, without its suffix. With no roster there are no students, and one variant."""
+    """What was handed out, and to whom. With no roster there are no students, and one variant.
+
+    `name` is the assignment file's, without its suffix. `replaced_editions` are those of earlier handouts that no
+    variant has now. The last four fields let a later run keep the variants: the assignment as it was `written`, the
+    options that dealt it, and the `former_students` who have left the roster.
+    """
 
     name: str
     title: str
     variants: dict[str, Variant]
     students: tuple[Student, ...] = ()
     instructions: str = ""
+    replaced_editions: tuple[str, ...] = ()
+    written: Variant | None = None
+    seed: int | None = None
+    pool_size: int | None = None
+    former_students: tuple[Student, ...] = ()
 
     @property
     def items(self) -> tuple[Item, ...]:
@@ -155,23 +171,45 @@ class Key:
     @classmethod
     def load(cls, path: Path) -> "Key":
         """`path` is the key, or the folder that `dflearn assign` wrote, or that folder's `instructor` folder."""
+        recover(path)
         places = (path / "instructor" / FILE_NAME, path / FILE_NAME, path)
         if (file := next((place for place in places if place.is_file()), None)) is None:
             raise DflearnError(f"There is no key in {path}. Give the folder that `dflearn assign` wrote.")
         try:
-            data = json.loads(file.read_bytes())
+            return cls.decoded(file.read_bytes(), file)
+        except OSError as error:
+            raise DflearnError(f"Cannot read {file}: {error.strerror}.") from None
+
+    @classmethod
+    def decoded(cls, content: bytes, file: Path) -> "Key":
+        """Reads what `encoded` gave. `file` is for messages."""
+        try:
+            data = json.loads(content)
             if data["format"] != FORMAT:
                 raise DflearnError(f"{file} has format {data['format']}, and this dflearn reads {FORMAT}. Upgrade it.")
-            variants = {id: _variant(variant) for id, variant in data["variants"].items()}
-            students = tuple(Student(**row | {"aliases": tuple(row["aliases"])}) for row in data["students"])
-            return cls(data["name"], data["title"], variants, students, data["instructions"])
-        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+            return cls(
+                data["name"],
+                data["title"],
+                {id: _variant(variant) for id, variant in data["variants"].items()},
+                _students(data["students"]),
+                data["instructions"],
+                tuple(data.get("replaced_editions", ())),
+                _variant(data["written"]) if data.get("written") else None,
+                data.get("seed"),
+                data.get("pool_size"),
+                _students(data.get("former_students", ())),
+            )
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise DflearnError(f"{file} is not a key that `dflearn assign` wrote ({error}).") from None
 
 
 def _variant(data: dict[str, Any]) -> Variant:
     programs = {name: ProgramText.from_json(program) for name, program in data["programs"].items()}
     return Variant(data["id"], programs, tuple(Item(**item) for item in data["items"]))
+
+
+def _students(rows: Iterable[dict[str, Any]]) -> tuple[Student, ...]:
+    return tuple(Student(**row | {"aliases": tuple(row["aliases"])}) for row in rows)
 
 
 def identity(name: str) -> str:
