@@ -29,11 +29,15 @@ State = Literal["graded", "doubtful", "blank", "missing", "unreadable", "waiting
 
 @dataclass(frozen=True)
 class Sheet:
-    """What a notebook holds. `answers` are by `identity` of the question's id. `stamps` all differ."""
+    """What a notebook holds. `answers` are by `identity` of the question's id. `stamps` all differ.
+
+    `cells` has the text of each cell that is not empty.
+    """
 
     answers: dict[str, str]
     stamps: tuple[Stamp, ...] = ()
     notes: tuple[str, ...] = ()
+    cells: tuple[str, ...] = ()
 
     @property
     def stamp(self) -> Stamp | None:
@@ -57,6 +61,11 @@ class Marked:
         return self.state not in ("graded", "blank")
 
     @property
+    def warning(self) -> str:
+        """What is amiss whatever the key is. Unlike `message` and `state`, it tells nothing of the score."""
+        return " ".join(self.question.warnings(self.answer)) if self.grade else self.message
+
+    @property
     def points(self) -> float | None:
         """None while the answer waits for a person. Part marks have two decimals, as in a gradebook."""
         if self.grade is None:
@@ -71,7 +80,8 @@ def read_answers(notebook: bytes) -> Sheet:
     stamps: dict[Stamp, None] = {}
     followed: dict[str, None] = {}
     before: list[tuple[str, str]] = []
-    for source in filter(str.strip, _sources(notebook)):
+    cells = tuple(filter(str.strip, _sources(notebook)))
+    for source in cells:
         for id, answer in (answers := answers_in(source)):
             given[identity(id)].append(answer)
         if stamp := stamp_in(source):
@@ -90,7 +100,7 @@ def read_answers(notebook: bytes) -> Sheet:
         for id in followed
         if not last[id]
     )
-    return Sheet(last, tuple(stamps), (*notes, *misplaced))
+    return Sheet(last, tuple(stamps), (*notes, *misplaced), cells)
 
 
 def mark(variant: Variant, answers: Mapping[str, str]) -> tuple[Marked, ...]:
