@@ -1,15 +1,15 @@
 """What the commands share: reading a program, printing a result, and refusing bad input."""
 
-import io
 import json
-import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import click
 
+from dflearn.cli.terminal import interruptible, prepare_output, system_errors_explained
 from dflearn.errors import DflearnError
 from dflearn.program.loading import load
 from dflearn.program.options import PROGRAM_OPTIONS
@@ -21,14 +21,25 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON in pl
 
 
 class _Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """--help and --version print while the arguments are read."""
+        prepare_output()
+        with _refusing(ctx):
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="replace")
-        try:
+        with _refusing(ctx):
             return super().invoke(ctx)
-        except DflearnError as error:
-            click.echo(f"dflearn: {error}", err=True)
-            ctx.exit(BAD_INPUT)
+
+
+@contextmanager
+def _refusing(ctx: click.Context) -> Iterator[None]:
+    try:
+        with interruptible(), system_errors_explained():
+            yield
+    except DflearnError as error:
+        click.echo(f"dflearn: {error}", err=True)
+        ctx.exit(BAD_INPUT)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

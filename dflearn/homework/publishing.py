@@ -7,22 +7,19 @@ The journal then lists the renames, and deleting it commits them. A run that fin
 import json
 import os
 import shutil
-import signal
-import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
-from types import FrameType
 from typing import NamedTuple, TextIO
 
 from dflearn.errors import DflearnError
 from dflearn.homework.file_names import is_inside
+from dflearn.homework.signals import cleanup_stack, uninterrupted, unwinding
 
 _PREFIX = ".dflearn-"
 _LOCK, _JOURNAL, _SCRATCH_LIST = f"{_PREFIX}lock", f"{_PREFIX}undo", f"{_PREFIX}draft"
 _WAIT_SECONDS = 2
-_TERMINATING = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
 
 
 class _Step(NamedTuple):
@@ -61,7 +58,7 @@ class Draft:
             if step.existed:
                 shutil.copy2(self.folder / step.name, self._scratch(step.name, "old"), follow_symlinks=False)
         (journal := self._scratch(_JOURNAL, "new")).write_text(json.dumps(steps), "ascii")
-        with _uninterrupted():
+        with uninterrupted():
             journal.replace(self.folder / _JOURNAL)
             try:
                 for name, _, after in steps:
@@ -98,7 +95,7 @@ class Draft:
 @contextmanager
 def draft(folder: Path) -> Iterator[Draft]:
     """Locks `folder`, and gives a draft for it. Nothing in it changes unless the draft is published."""
-    with locked(folder), _cleanup() as cleanup:
+    with locked(folder), cleanup_stack() as cleanup:
         cleanup.callback(_sweep, folder)
         with (folder / _SCRATCH_LIST).open("w", encoding="ascii") as scratch_list:
             yield Draft(folder, scratch_list)
@@ -114,8 +111,8 @@ def locked(folder: Path) -> Iterator[None]:
         if lock.is_locked:
             yield
             return
-        with _handling(_TERMINATING, lambda number, _: sys.exit(128 + number)), _cleanup() as cleanup:
-            with _uninterrupted():
+        with unwinding(), cleanup_stack() as cleanup:
+            with uninterrupted():
                 for missing in [each for each in (*reversed(folder.parents), folder) if not each.exists()]:
                     cleanup.callback(_remove, missing)
                 folder.mkdir(parents=True, exist_ok=True)
@@ -199,37 +196,3 @@ def _beside(name: str, role: str) -> PurePosixPath:
 def _parents(name: str) -> Sequence[PurePosixPath]:
     """Outermost first."""
     return PurePosixPath(name).parents[-2::-1]
-
-
-@contextmanager
-def _cleanup() -> Iterator[ExitStack]:
-    """A stack of callbacks that no signal cuts short."""
-    stack = ExitStack()
-    try:
-        yield stack
-    finally:
-        with _uninterrupted():
-            stack.close()
-
-
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Holds back Ctrl-C and requests to terminate until the block has ended."""
-    held: list[int] = []
-    try:
-        with _handling([signal.SIGINT, *_TERMINATING], lambda number, _: held.append(number)):
-            yield
-    finally:
-        for number in held[:1]:
-            signal.raise_signal(number)
-
-
-@contextmanager
-def _handling(signals: Iterable[int], handler: Callable[[int, FrameType | None], object]) -> Iterator[None]:
-    """A signal that is ignored, as under nohup, stays so. Only the main thread gets signals, or may set a handler."""
-    with ExitStack() as restore:
-        with suppress(ValueError):
-            for each in signals:
-                if signal.getsignal(each) is not signal.SIG_IGN:
-                    restore.callback(signal.signal, each, signal.signal(each, handler))
-        yield
