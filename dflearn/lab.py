@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from dflearn.errors import DflearnError
+from dflearn.homework.private import Secrets
 
 DEFAULT_FOLDER = Path("dflearn-notebooks")
 _PARTS = ("notebooks", "exercises", "docs")
@@ -14,12 +15,12 @@ _CONFIG = Path(__file__).resolve().with_name("lab_config")
 """A Jupyter configuration folder. It changes one default, so that no question about news covers the widgets."""
 
 
-def launch(folder: Path | None, jupyter_args: Sequence[str]) -> int:
+def launch(folder: Path | None, jupyter_args: Sequence[str], instructor: bool = False) -> int:
     """Copy the notebooks to `folder`, and serve it until Jupyter stops. Gives Jupyter's exit status."""
     if find_spec("jupyterlab") is None:
         raise DflearnError("JupyterLab is not installed. Install it with: pip install jupyterlab")
     folder = (folder or DEFAULT_FOLDER).expanduser().absolute()
-    different = copy_course(folder)
+    different = copy_course(folder, instructor)
     print(f"Your notebooks are in {folder}", flush=True)
     if different:
         names = ", ".join(path.as_posix() for path in different)
@@ -27,10 +28,16 @@ def launch(folder: Path | None, jupyter_args: Sequence[str]) -> int:
     return _serve(jupyter_arguments(folder, jupyter_args))
 
 
-def copy_course(folder: Path) -> list[Path]:
-    """Copy the files that `folder` lacks. Gives those that it has already, but with other contents."""
+def copy_course(folder: Path, instructor: bool = False) -> list[Path]:
+    """Copy the files that `folder` lacks. Gives those that it has already, but with other contents.
+
+    Only an `instructor` gets the assignment files, which hold hidden faults and model answers.
+    """
     shipped, different = _shipped(), []
+    secrets = Secrets(shipped / "exercises", instructor)
     for file in _files(shipped):
+        if secrets.of(shipped / file):
+            continue
         target, content = folder / file, (shipped / file).read_bytes()
         try:
             if not os.path.lexists(target):

@@ -35,7 +35,7 @@ def the_package_is_whole():
 
 
 def the_lab_serves_the_course():
-    with running(["dflearn", "lab", "--no-browser", "--port=0"], ENVIRONMENT, Path.cwd()) as server:
+    with running(["dflearn", "lab", "--instructor", "--no-browser", "--port=0"], ENVIRONMENT, Path.cwd()) as server:
         address = f"http://localhost:{server['port']}/api/contents/{DEMO}?token={server['token']}"
         assert json.load(build_opener(ProxyHandler({})).open(address))["content"]["cells"]
     for part in ("notebooks", "exercises", "docs"):

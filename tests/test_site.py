@@ -1,7 +1,11 @@
 """`dflearn site` with an instructor's own notebooks."""
 
+import os
 import re
+import signal
+import subprocess
 import sys
+import time
 from pathlib import Path
 
 import nbformat
@@ -80,6 +84,29 @@ def test_a_cell_that_fails_is_named_and_nothing_is_written(code, cause):
     assert f"a.ipynb fails in cell 3, which starts: {code.splitlines()[0]}" in result.output
     assert cause in result.output
     assert not Path("out").exists()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="It sends signals.")
+@pytest.mark.parametrize("moment", ["as the kernel starts", "in a cell"])
+def test_ctrl_c_gives_a_message_and_leaves_no_kernel(moment):
+    code = "import os, time\nopen('id', 'w').write(str(os.getpid()))\nos.rename('id', 'kernel')\ntime.sleep(600)"
+    write("a.ipynb", new_code_cell(code))
+    with subprocess.Popen(
+        [sys.executable, "-m", "dflearn", "site", "out", "--notebooks", "mine"],
+        env=private_environment(Path("home").absolute()),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as child:
+        child.stdout.readline()
+        while moment == "in a cell" and not Path("mine/kernel").exists() and child.poll() is None:
+            time.sleep(0.05)
+        child.send_signal(signal.SIGINT)
+        assert child.communicate()[1].strip() == b"Aborted!"
+    assert not Path("out").exists()
+    if moment == "in a cell":
+        with pytest.raises(ProcessLookupError):
+            os.kill(int(Path("mine/kernel").read_text()), 0)
 
 
 def test_the_index_is_in_natural_order_and_titles_stay_text(no_kernel):

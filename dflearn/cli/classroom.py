@@ -7,10 +7,13 @@ import click
 from dflearn.cli.common import FILE, main
 from dflearn.program import loading
 
+_instructor = click.option("--instructor", is_flag=True, help="Add the assignment files, with their hidden answers.")
+
 
 @main.command(context_settings={"ignore_unknown_options": True})
 @click.argument("arguments", metavar="[FOLDER] [JUPYTER OPTIONS]", nargs=-1, type=click.UNPROCESSED)
-def lab(arguments: tuple[str, ...]) -> None:
+@_instructor
+def lab(arguments: tuple[str, ...], instructor: bool) -> None:
     """Copy the notebooks to FOLDER, and open the first in JupyterLab.
 
     FOLDER is ./dflearn-notebooks unless it is given. Files that are there already are kept.
@@ -18,21 +21,23 @@ def lab(arguments: tuple[str, ...]) -> None:
     from dflearn.lab import launch
 
     folder = Path(arguments[0]) if arguments and not arguments[0].startswith("-") else None
-    raise SystemExit(launch(folder, arguments[1:] if folder else arguments))
+    raise SystemExit(launch(folder, arguments[1:] if folder else arguments, instructor))
 
 
 @main.command()
 @click.argument("folder", type=FILE)
 @click.option("--notebooks", type=FILE, metavar="DIR", help="Your own notebooks, in place of the course.")
 @click.option("--force", is_flag=True, help="Replace files that are in the way, or that you have edited.")
-def site(folder: Path, notebooks: Path | None, force: bool) -> None:
+@_instructor
+def site(folder: Path, notebooks: Path | None, force: bool, instructor: bool) -> None:
     """Run the course's notebooks, and write them to FOLDER as a static site.
 
     Each becomes a page and slides, which need no network and no kernel. Other files in FOLDER are kept.
+    Keys, solutions and results are never published.
     """
     from dflearn.site.building import build
 
-    index = build(folder.expanduser(), notebooks and notebooks.expanduser(), click.echo, force)
+    index = build(folder.expanduser(), notebooks and notebooks.expanduser(), click.echo, force, instructor)
     click.echo(f"The site starts at {index}")
 
 

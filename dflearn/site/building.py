@@ -7,26 +7,33 @@ from tempfile import TemporaryDirectory
 
 from dflearn.errors import DflearnError
 from dflearn.homework.output import write_folder
+from dflearn.homework.private import Secrets
 from dflearn.lab import copy_course
 
 
-def build(folder: Path, source: Path | None, say: Callable[[str], object], force: bool = False) -> Path:
-    """Gives the site's index. With no `source` it builds the shipped course. If it fails, `folder` is as it was."""
+def build(
+    folder: Path, source: Path | None, say: Callable[[str], object], force: bool = False, instructor: bool = False
+) -> Path:
+    """Gives the site's index. With no `source` it builds the shipped course. If it fails, `folder` is as it was.
+
+    For an `instructor` it also has the assignment files.
+    """
     if find_spec("nbconvert") is None:
         raise DflearnError("nbconvert is not installed. Install it with: pip install nbconvert ipykernel")
     from dflearn.site import notebooks, pages
 
     if source is None:
         with TemporaryDirectory() as course:
-            copy_course(Path(course))
-            return build(folder, Path(course), say, force)
+            copy_course(Path(course), instructor)
+            return build(folder, Path(course), say, force, instructor)
 
-    found = notebooks.read_all(source)
+    secrets = Secrets(source, instructor)
+    found = notebooks.read_all(source, secrets, say)
     if folder.resolve() == source.resolve():
         raise DflearnError(f"{folder} holds the notebooks. Give the site a folder of its own.")
     for number, (name, notebook) in enumerate(found.items(), 1):
         say(f"Running {number} of {len(found)}: {name.as_posix()}")
         notebooks.run(notebook, source, name)
-    files = pages.Site(source, found, say).files()
+    files = pages.Site(source, found, say, secrets).files()
     write_folder(folder, "site", {name.as_posix(): content for name, content in files.items()}, force)
     return folder / pages.INDEX

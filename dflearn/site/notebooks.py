@@ -2,28 +2,48 @@
 
 import re
 import subprocess
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import nbformat
 from jupyter_client.kernelspec import NoSuchKernel
+from jupyter_client.provisioning.local_provisioner import LocalProvisioner
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbconvert.filters.ansi import strip_ansi
 from nbformat import NotebookNode
 
 from dflearn.errors import DflearnError
+from dflearn.homework.private import Secret, Secrets
+from dflearn.homework.signals import cleanup_stack, uninterrupted, unwinding
 from dflearn.homework.text import decoded
 
+_POLL_SECONDS = 0.1
 
-def read_all(source: Path) -> dict[Path, NotebookNode]:
-    """By their paths from `source`. Those in hidden folders, such as Jupyter's checkpoints, are passed over."""
+
+def read_all(source: Path, secrets: Secrets, say: Callable[[str], object]) -> dict[Path, NotebookNode]:
+    """By their paths from `source`. Those in hidden folders, such as Jupyter's checkpoints, are passed over.
+
+    `say` is told of those that students must not see, which are left out.
+    """
     if not source.is_dir():
         raise DflearnError(f"{source} is not a folder.")
+    if secrets.holds(source):
+        raise DflearnError(f"{source} is {Secret.IN_FOLDER}, which holds a key. Nothing from there is published.")
     found = (path.relative_to(source) for path in source.rglob("*") if path.suffix.lower() == ".ipynb")
     names = [name for name in found if not any(part.startswith(".") for part in name.parts)]
     if not names:
         raise DflearnError(f"There is no notebook in {source}.")
-    return {name: _read(source / name) for name in sorted(names, key=_order)}
+    withheld = {name: secret for name in sorted(names, key=_order) if (secret := secrets.of(source / name))}
+    for secret, count in Counter(withheld.values()).items():
+        first = next(name for name in withheld if withheld[name] == secret)
+        others = f" It is one of {count:,}." if count > 1 else ""
+        say(f"Left out: {first.as_posix()} is {secret}.{others}")
+    if len(withheld) == len(names):
+        raise DflearnError(f"There is no notebook in {source} that every student may see.")
+    return {name: _read(source / name) for name in sorted(names, key=_order) if name not in withheld}
 
 
 def run(notebook: NotebookNode, source: Path, name: Path) -> None:
@@ -32,7 +52,7 @@ def run(notebook: NotebookNode, source: Path, name: Path) -> None:
     started: list[int] = []
     client.on_cell_execute = lambda cell, cell_index: started.append(cell_index)
     try:
-        client.execute(cwd=(source / name).parent, stderr=subprocess.DEVNULL)
+        _execute(client, (source / name).parent, started)
     except (CellExecutionError, DeadKernelError) as error:
         cause = f"{error.ename}: {error.evalue}" if isinstance(error, CellExecutionError) else "The kernel died."
         first_line = notebook.cells[started[-1]].source.strip().partition("\n")[0]
@@ -40,11 +60,30 @@ def run(notebook: NotebookNode, source: Path, name: Path) -> None:
             f"{name.as_posix()} fails in cell {started[-1] + 1}, which starts: {first_line}\n{strip_ansi(cause)}\n"
             "Nothing was written. If the cell is meant to fail, give it the tag raises-exception."
         ) from None
-    except AssertionError:
-        # nbclient takes Ctrl-C for itself. It stops the kernel, and then asserts that it still has one.
-        raise KeyboardInterrupt from None
     except (RuntimeError, NoSuchKernel) as error:
         raise DflearnError(f"Cannot start Python for {name.as_posix()}: {error}") from None
+
+
+def _execute(client: NotebookClient, folder: Path, started: list[int]) -> None:
+    """Runs in a thread, since on the main one nbclient takes Ctrl-C for itself and then fails in many ways.
+
+    When we are stopped, the kernel is killed once a cell has `started`. nbclient copes with that.
+    """
+
+    def stop() -> None:
+        while not wait([running], _POLL_SECONDS).done:
+            provisioner = manager.provisioner if (manager := client.km) else None
+            if started and isinstance(provisioner, LocalProvisioner) and (kernel := provisioner.process):
+                kernel.kill()
+
+    with unwinding(), ThreadPoolExecutor(1) as pool, cleanup_stack() as cleanup:
+        with uninterrupted():
+            running = pool.submit(client.execute, cwd=folder, stderr=subprocess.DEVNULL)
+            cleanup.callback(stop)
+        # On Windows, a wait with no limit cannot be interrupted.
+        while not running.done():
+            wait([running], _POLL_SECONDS)
+    running.result()
 
 
 def _order(name: Path) -> tuple[bool, list[str], str]:

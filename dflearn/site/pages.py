@@ -19,6 +19,7 @@ from traitlets.config import Config
 import dflearn
 from dflearn.errors import DflearnError
 from dflearn.files import read_text
+from dflearn.homework.private import Secrets
 
 INDEX = Path("index.html")
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -53,9 +54,17 @@ def slides_of(name: Path) -> Path:
 class Site:
     """`notebooks` are keyed by their paths from `source`. `say` is told of each link or picture that is left out."""
 
-    def __init__(self, source: Path, notebooks: Mapping[Path, NotebookNode], say: Callable[[str], object]) -> None:
+    def __init__(
+        self,
+        source: Path,
+        notebooks: Mapping[Path, NotebookNode],
+        say: Callable[[str], object],
+        secrets: Secrets | None = None,
+    ) -> None:
         self._source, self._notebooks, self._say = source.resolve(), notebooks, say
-        self._linked: list[Path] = []
+        self._secrets = secrets or Secrets(source)
+        self._assignments = self._secrets.assignments()
+        self._linked = list(self._assignments)
         self._exporter = HTMLExporter(
             Config(_PREPROCESSORS),
             template_file="cells.html.j2",
@@ -70,7 +79,7 @@ class Site:
 
     def files(self) -> dict[Path, bytes]:
         pages = [self._page(name, notebook) for name, notebook in self._notebooks.items()]
-        files = {INDEX: self._filled("index.html", INDEX, pages=pages)}
+        files = {INDEX: self._filled("index.html", INDEX, pages=pages, assignments=self._assignments)}
         for before, page, after in zip([None, *pages], pages, [*pages[1:], None], strict=False):
             around = {"page": page, "before": before, "after": after}
             files[page_of(page.name)] = self._filled("page.html", page.name, **around, slides=True)
@@ -130,6 +139,9 @@ class Site:
                 self._leave_out(name, element, f"{address} is not a file in the notebooks' folder")
                 return
             if target not in self._linked:
+                if secret := self._secrets.of(self._source / target):
+                    self._leave_out(name, element, f"{address} is {secret}")
+                    return
                 self._linked.append(target)
         if target in self._notebooks or target.suffix.lower() == ".md":
             target = page_of(target)
