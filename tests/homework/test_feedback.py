@@ -7,10 +7,12 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
+from homework.authoring import FORMAT1, answered
 from homework.grading_course import BY_HAND, BY_MACHINE, MARKER, PROGRAM, Course, run
 from playwright.sync_api import sync_playwright
 
 from dflearn.homework.feedback import graph, student_page
+from dflearn.homework.key import Key
 from dflearn.render import layout
 
 EXERCISES = sorted((Path(__file__).parents[2] / "exercises").glob("[!.]*.toml"))
@@ -153,3 +155,30 @@ def test_every_kind_in_the_exercises_gets_feedback(tmp_path, exercise):
     for options in ([], ["--release"]):
         assert "failed on" not in run("grade", tmp_path, submissions, "--out", tmp_path / "results", *options).output
     assert any("<use" in path.read_text(encoding="utf-8") for path in tmp_path.glob("results/feedback/*"))
+
+
+def test_the_report_gives_each_mistake_once_with_the_reason_on_the_students_page(tmp_path):
+    stored, results = FORMAT1 / "kinds", tmp_path / "results"
+    blank = dict.fromkeys((item.id for item in Key.load(stored).items), "")
+    answers = {
+        "infeasible": "{}",
+        "spanning": "(x, 1, 4)",
+        "dcu": "{4}",
+        "covered-pairs": "(price, 2, 4), (price, 4, 4)",
+    }
+    (tmp_path / "zli.ipynb").write_bytes(answered(stored / "student" / "zli" / "kinds.ipynb", blank | answers))
+    run("grade", stored, tmp_path / "zli.ipynb", "--out", results, "--release")
+    report, page = ((results / name).read_text(encoding="utf-8") for name in ("report.html", "feedback/zli.html"))
+    told, listed = (re.findall(r"<br></b> (.*)</p>", text) for text in (page, report))
+    assert len(told) == len(answers)
+    assert sorted(listed) == sorted(told)
+    assert re.findall(r"Missed by 1 of 1 who answered (\S+)", Page(report).text) == ["dcu", "covered-pairs"]
+
+
+def test_one_goal_that_two_suites_miss_is_one_mistake(tmp_path):
+    course = Course(tmp_path, f'{PROGRAM}[[questions]]\nid = "s"\nkind = "suite"\ncriterion = "all-c-uses"')
+    for name, suite in (("a", "x=0"), ("b", "x=1")):
+        course.hand_in(f"{name}.ipynb", course.notebook(s=suite))
+    course.grade()
+    missing = re.findall(r"Missing: (\(.*?\))", Page(course.report).text)
+    assert len(missing) == len(set(missing)) > 2

@@ -1,8 +1,8 @@
 """The instructor's page: the spread of scores, the commonest mistakes on the graph, and who needs looking at."""
 
 import statistics
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -16,9 +16,9 @@ from dflearn.homework.key import Item, Key
 from dflearn.homework.marking import Marked
 from dflearn.homework.results.result import Result, Status
 from dflearn.questions import routes
-from dflearn.questions.explanations import why_a_pair
+from dflearn.questions.coverage import CoveredPairs
 from dflearn.questions.grades import Marks, Reason
-from dflearn.questions.inputs import TestForPair
+from dflearn.questions.inputs import AdequateSuite, TestForPair
 from dflearn.questions.members import PAIRS
 from dflearn.questions.question import Question
 from dflearn.questions.reaching import UseSet
@@ -47,6 +47,19 @@ class Summary:
         return percent(Fraction(round(self.share or 0, 9)))
 
 
+@dataclass(frozen=True, eq=False)
+class Mistake:
+    """One mistake in one question. `told` counts the students by the reasons that their pages give for it."""
+
+    id: str
+    question: Question
+    told: Counter[tuple[Reason, ...]]
+
+    @property
+    def reasons(self) -> tuple[Reason, ...]:
+        return self.told.most_common(1)[0][0]
+
+
 def page(
     key: Key,
     results: Sequence[Result],
@@ -59,8 +72,12 @@ def page(
     scores = sorted(score for result in counted if (score := result.score) is not None)
     marked = [result for result in counted if result.marked and result.trouble != Status.WRONG_VARIANT]
     asking = _Asking(marked, len(key.variants) > 1)
-    summaries = [_summary(item, index, marked, asking) for index, item in enumerate(key.items)]
-    pairs = _missed_pairs(marked, asking)
+    mistakes = _mistakes(marked)
+    missed = [(mistake, pair) for mistake in mistakes if (pair := _pair(mistake))][:_MOST_PAIRS]
+    pairs = [_pair_card(mistake, pair, f"Missed by {asking.share(mistake)}") for mistake, pair in missed]
+    shown = {mistake for mistake, _ in missed}
+    others = [mistake for mistake in mistakes if mistake not in shown]
+    summaries = [_summary(item, index, marked, asking, others) for index, item in enumerate(key.items)]
     return filled(
         "report.html",
         key=key,
@@ -91,10 +108,11 @@ class _Asking:
                 variants = self._variants.setdefault((each.item.id, each.question), set())
                 variants.update([result.variant.id] if result.variant and names_variants else [])
 
-    def share(self, count: int, id: str, question: Question) -> str:
-        variants = self._variants[id, question]
-        where = f" in variant {next(iter(variants))}" if len(variants) == 1 else ""
-        return f"{count:,} of {self._answers[id, question]:,} who answered {id}{where}"
+    def share(self, mistake: Mistake) -> str:
+        asked, count = (mistake.id, mistake.question), mistake.told.total()
+        where = f" in variant {next(iter(self._variants[asked]))}" if len(self._variants[asked]) == 1 else ""
+        alike = f". This is what {mistake.told[mistake.reasons]:,} of them were told" if len(mistake.told) > 1 else ""
+        return f"{count:,} of {self._answers[asked]:,} who answered {mistake.id}{where}{alike}"
 
 
 def _bands(scores: Sequence[float], most: float) -> list[int]:
@@ -103,55 +121,63 @@ def _bands(scores: Sequence[float], most: float) -> list[int]:
     return [counts[band] for band in range(_BANDS)]
 
 
-def _summary(item: Item, index: int, results: Sequence[Result], asking: _Asking) -> Summary:
+def _summary(item: Item, index: int, results: Sequence[Result], asking: _Asking, mistakes: list[Mistake]) -> Summary:
     counts: Counter[str] = Counter()
-    mistakes: Counter[tuple[Question, Reason]] = Counter()
     earned = []
     for result in results:
         each, given = result.marked[index], result.by_hand(item.id)
         if (points := each.points if given is None else given) is not None:
             earned.append(points)
-        if each.grade or given is not None:
+        if each.state == "graded" or given is not None:
             counts["right" if points == item.points else "partly" if points else "wrong"] += 1
         else:
             counts["blank" if each.state == "missing" else each.state] += 1
-        mistakes.update((each.question, reason) for reason in dict.fromkeys(_mistakes(each)))
-    cards, commonest = [], dict(mistakes.most_common(_MOST_MISTAKES))
-    for (question, reason), count in commonest.items():
-        picture = picture_of(question, reason, drawing(question.subject, question.function, blank=False))
-        cards.append(Card((reason,), picture, asking.share(count, item.id, question)))
+    commonest = [mistake for mistake in mistakes if mistake.id == item.id][:_MOST_MISTAKES]
+    cards = [Card(mistake.reasons, _picture(mistake), asking.share(mistake)) for mistake in commonest]
     share = statistics.fmean(earned) / item.points if earned and item.points else None
-    prompts = {question.prompt for question, _ in commonest}
+    prompts = {mistake.question.prompt for mistake in commonest}
     return Summary(item, prompts.pop() if len(prompts) == 1 else "", share, counts, cards)
 
 
-def _mistakes(marked: Marked) -> Iterator[Reason]:
-    return (reason for reason in (marked.grade.reasons if marked.grade else ()) if reason.kind != "note")
+def _mistakes(results: Sequence[Result]) -> list[Mistake]:
+    """The commonest first. An answer to which a person gave full marks has none."""
+    told: dict[tuple[str, Question, object], Counter[tuple[Reason, ...]]] = defaultdict(Counter)
+    for result in results:
+        for each in result.marked:
+            if result.by_hand(each.item.id) != each.item.points:
+                for name, reasons in _mistakes_in(each).items():
+                    told[each.item.id, each.question, name][reasons] += 1
+    mistakes = (Mistake(id, question, reasons) for (id, question, _), reasons in told.items())
+    return sorted(mistakes, key=lambda mistake: -mistake.told.total())
 
 
-def _missed_pairs(results: Sequence[Result], asking: _Asking) -> list[Card]:
-    missed = Counter(
-        (each.item.id, each.question, pair)
-        for result in results
-        for each in result.marked
-        for pair in dict.fromkeys(filter(None, (_pair(each.question, reason) for reason in _mistakes(each))))
-    )
-    return [
-        _pair_card(question, pair, f"Missed by {asking.share(count, id, question)}")
-        for (id, question, pair), count in missed.most_common(_MOST_PAIRS)
-    ]
+def _mistakes_in(marked: Marked) -> dict[object, tuple[Reason, ...]]:
+    """A wrong or missing item is one mistake, however it is explained. The reasons with no item are one together."""
+    reasons = [reason for reason in (marked.grade.reasons if marked.grade else ()) if reason.kind != "note"]
+    found: dict[object, tuple[Reason, ...]] = {(each.kind, each.item): (each,) for each in reasons if each.item}
+    if whole := tuple(reason for reason in reasons if not reason.item):
+        found["the pair" if isinstance(marked.question, TestForPair) else whole] = whole
+    return found
 
 
-def _pair(question: Question, reason: Reason) -> Pair | None:
-    """The pair that a mistake leaves out of a set, or leaves uncovered."""
+def _picture(mistake: Mistake) -> Picture | None:
+    """As on the student's page."""
+    question = mistake.question
+    graph = drawing(question.subject, question.function, blank=False) if question.shows_program else None
+    return next(filter(None, (picture_of(question, reason, graph) for reason in mistake.reasons)), None)
+
+
+def _pair(mistake: Mistake) -> Pair | None:
+    """The pair that a mistake overlooks, or leaves uncovered. A pair that is infeasible, say, is no such pair."""
+    question, reason = mistake.question, mistake.reasons[0]
     if isinstance(question, TestForPair):
         name = PAIRS.write(min(PAIRS.read(tidied(question.pair), question.flow)))
-    elif reason.kind != "missing":
-        return None
-    elif isinstance(question, UseSet):
+    elif reason.kind == "missing" and isinstance(question, UseSet):
         name = f"({question.var}, {question.node}, {reason.item})"
-    else:
+    elif reason.kind == "missing" and isinstance(question, CoveredPairs | AdequateSuite):
         name = reason.item
+    else:
+        return None
     return _pairs_by_name(question.subject).get(name)
 
 
@@ -160,9 +186,9 @@ def _pairs_by_name(subject: Subject) -> dict[str, Pair]:
     return {str(pair): pair for pair in subject.flow.pairs if not pair.shadowed}
 
 
-def _pair_card(question: Question, pair: Pair, title: str) -> Card:
-    flow = question.flow
-    text, route = why_a_pair(flow, pair)
+def _pair_card(mistake: Mistake, pair: Pair, title: str) -> Card:
+    question, flow = mistake.question, mistake.question.flow
+    text, route = mistake.reasons[0].text, mistake.reasons[0].marks
     nodes, edges = routes.nodes_at(flow, pair.use), () if pair.to is None else routes.edges_at(flow, pair.use, pair.to)
     tags = [
         ("def", "def", Marks.of(routes.nodes_at(flow, pair.definition))),
