@@ -92,3 +92,31 @@ def test_each_student_gets_a_handout_of_their_variant(tmp_path):
     dflearn(*command, "--variants", 3)
     assert {path.name for path in (out / "student").iterdir()} == {"late", "jdoe"}
     assert contents(out)["student/jdoe/homework1.ipynb"] == before["student/jdoe/homework1.ipynb"]
+
+
+def test_canvas_with_names_in_two_columns(read):
+    text = "LastName,FirstName,ID,SIS Login ID\n    Points Possible,,,\nDoe,Jane,12,jdoe\nStudent,Test,9,0a\n"
+    assert read(text) == [("jdoe", "Jane Doe", "12", "Jane Doe")]
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "aliases"),
+    [
+        ("ID,Vollständiger Name,E-Mail-Adresse,Status", "Teilnehmer/in47,Zoë 李,{},Abgegeben", ["Teilnehmer/in47"]),
+        ("Identifiant;Nom complet;Adresse de courriel", "Participant 47;Zoë 李;{}", ["Participant 47"]),
+        ("ID,氏名,メールアドレス", "参加者47,Zoë 李,{}", ["参加者47"]),
+        ("Vorname,Nachname,E-Mail-Adresse,Gruppen", "Zoë,李,{},Gruppe A", []),
+    ],
+)
+def test_moodle_in_another_language(read, header, row, aliases):
+    assert read(f"{header}\n{row.format('z@example.org')}\n") == [("z@example.org", "Zoë 李", *aliases, "Zoë 李")]
+
+
+def test_what_many_share_is_no_name(read):
+    text = "id,tutor,email\ns1,Al Ash,a@example.org\ns2,Al Ash,b@example.org\n"
+    assert read(text) == [("s1", "", "a@example.org"), ("s2", "", "b@example.org")]
+
+
+def test_a_list_with_no_header_loses_nobody(read):
+    with pytest.raises(DflearnError, match="needs a header row"):
+        read("Al Ash,a@example.org\nBo Birch,b@example.org\n")

@@ -59,7 +59,7 @@ def test_an_outdated_handout_has_no_score_until_the_instructor_says_so(changed):
     assert "jdoe is outdated" in run("gradebook", changed.results, export, "--out", filled).output
     assert filled.read_text().splitlines()[2:] == ["Jane,1,jdoe,", "Zoe,2,zli,10"]
 
-    assert changed.grade("--grade-outdated")["jdoe"] == ("ok", "10")
+    assert changed.grade("--grade-outdated")["jdoe"] == ("check-answers", "10")
 
 
 @pytest.mark.parametrize("options", [[], ["--grade-outdated"]])

@@ -157,3 +157,20 @@ def test_the_variant_comes_from_who_handed_it_in(tmp_path):
     assert copied["score"] < 15
     assert f"holds variant {first.variant}" in copied["tests"][0]["output"]
     assert "not on the roster" in marked(tmp_path, files, tmp_path, ["x@example.org"])["output"]
+
+
+def test_a_doubtful_mark_says_that_it_is_still_to_be_checked(tmp_path):
+    notebook = json.loads(ANSWERED)
+    notebook["cells"].append({"source": "%%answer uses\n{4, 5}"})
+    written = marked(tmp_path, {"a.ipynb": json.dumps(notebook).encode()})
+    receipt, question, *_, summary = written["tests"]
+    assert (receipt["status"], written["extra_data"]["to_check"]) == ("failed", ["uses"])
+    assert "There are 2 cells for uses" in receipt["output"]
+    assert "still to be checked" in summary["name"] and summary["visibility"] == "after_published"
+    assert question["score"] == 2 and "still to be checked" in question["output"]
+
+
+def test_a_login_under_another_address_needs_its_own_stamp():
+    key, handed_in = Key.load(FORMAT1 / "kinds"), FORMAT1 / "kinds" / "submissions" / "zli.ipynb"
+    assert results(key, handed_in, [{"email": "zli@example.net"}], "visible", False)["score"] == 24.13
+    assert "not on the roster" in results(key, handed_in, [{"email": "jdoe@example.net"}], "visible", False)["output"]

@@ -42,21 +42,30 @@ def test_the_table_has_a_column_for_each_question(course):
 
 
 def test_the_untouched_handout_scores_zero_even_where_the_empty_set_is_right(course):
-    assert course.grade(source=course.assigned / "student" / "hw.ipynb") == {"hw": ("ok", "0")}
+    assert course.grade(source=course.assigned / "student" / "hw.ipynb") == {"hw": ("blank", "0")}
+    assert "To look at:\n  hw (blank): No question is answered" in course.output
+    assert "This notebook has no answers" in course.page("hw")
     assert course.rows["hw"]["none"] == "0"
 
 
 @pytest.mark.parametrize(
-    ("first", "second", "score"), [("{2}", "{3, 6}", "10"), ("{3, 6}", "{2}", "8"), ("{3, 6}", " \n", "10")]
+    ("first", "second", "graded"),
+    [
+        ("{2}", "{3, 6}", ("check-answers", "10")),
+        ("{3, 6}", "{2}", ("check-answers", "8")),
+        ("{3, 6}", " \n", FULL),
+        ("{3, 6}", "{3, 6}", FULL),
+    ],
 )
-def test_of_a_copied_cell_the_last_that_is_not_blank_counts(course, first, second, score):
+def test_copied_cells_that_differ_go_to_a_person(course, first, second, graded):
     notebook = course.solved(dcu=first)
     original = next(cell for cell in notebook["cells"] if cell["id"] == "answer-dcu")
     notebook["cells"].append(original | {"source": f"%%answer dcu\n{second}"})
     course.hand_in("a.ipynb", notebook)
     course.hand_in("b.ipynb", course.solved())
-    assert course.grade() == {"a": ("ok", score), "b": FULL}
-    assert all("There are 2 cells for dcu" in text for text in (course.output, course.page("a"), course.report))
+    assert course.grade() == {"a": graded, "b": FULL}
+    for text in (course.output, course.page("a"), course.report, str(course.marks)):
+        assert ("There are 2 cells for dcu" in text) == (graded != FULL)
 
 
 def test_lost_metadata_and_a_new_name_cost_nothing(course):
@@ -202,15 +211,36 @@ def test_what_looks_like_a_formula_stays_text(course, name):
     assert (course.marks[0]["student"], course.marks[0]["answer"][:2]) == (f"'{name}", "'=")
 
 
-def test_an_answer_typed_under_its_cell_is_no_silent_zero(course):
-    course.hand_in("untouched.ipynb", course.notebook())
+@pytest.mark.parametrize(("offset", "place"), [(0, "above"), (1, "under")])
+def test_an_answer_typed_beside_its_cell_is_no_silent_zero(course, offset, place):
+    for name, answer in (("jdoe", ""), ("scribbler", RIGHT["dcu"])):
+        notebook = course.solved(dcu=answer, defs="")
+        at = [cell["id"] for cell in notebook["cells"]].index("answer-dcu")
+        notebook["cells"].insert(at + offset, {"source": "{3, 6}"})
+        course.hand_in(f"{name}.ipynb", notebook)
+    assert course.grade() == {"jdoe": ("check-answers", "7"), "scribbler": ("ok", "9")}
+    (row,) = course.marks
+    assert row["why"].startswith(f"The cell for dcu is blank. The cell {place} it") and row["why"].endswith("{3, 6}")
+    assert "This mark is still to be checked" in course.page("jdoe")
+    course.save_marks([row | {"mark": "2"}])
+    assert course.grade()["jdoe"] == ("ok", "9")
+    assert "still to be checked" not in course.page("jdoe")
+
+
+def test_a_misnamed_cell_beside_a_blank_one_is_no_silent_zero(course):
     notebook = course.solved(dcu="")
-    place = [cell["id"] for cell in notebook["cells"]].index("answer-dcu")
-    notebook["cells"].insert(place + 1, {"source": "{3, 6}"})
-    course.hand_in("jdoe.ipynb", notebook)
-    course.grade()
-    assert "jdoe (ok): The cell for dcu is blank. The cell under it" in course.output
-    assert "untouched" not in course.output
+    notebook["cells"].append(code("%%answer duc\n3, 6"))
+    course.hand_in("a.ipynb", notebook)
+    assert course.grade() == {"a": ("check-answers", "8")}
+
+
+def test_with_no_stamp_answers_that_fit_another_variant_go_to_a_person(tmp_path):
+    course = Course(tmp_path, roster=ROSTER)
+    for student, notebook in (("zli", course.solved("jdoe")), ("jdoe", course.solved("jdoe", defs=""))):
+        course.hand_in(f"{student}.ipynb", {"cells": list(filter(is_answer, notebook["cells"]))})
+    grades = course.grade()
+    assert (grades["zli"][0], grades["jdoe"]) == ("check-answers", ("ok", "9"))
+    assert "may answer another version" in course.page("zli")
 
 
 def test_comments_and_bullets_cost_nothing(course):

@@ -131,7 +131,7 @@ def test_regrading_names_only_those_whose_marks_changed(course):
     course.hand_in("b.ipynb", course.solved())
     course.hand_in("c.ipynb", course.notebook())
     course.grade()
-    assert "Changed since the last run:\n  b: 9 -> 10; dcu 1 -> 2\n  c: new, 0\n\n" in course.output
+    assert "Changed since the last run:\n  b: 9 -> 10; dcu 1 -> 2\n  c: new, 0 (blank)\n\n" in course.output
     (course.submissions / "c.ipynb").unlink()
     course.grade("--drop", "c")
     assert "c: dropped; was 0" in course.output

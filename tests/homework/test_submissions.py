@@ -7,9 +7,10 @@ import pytest
 from homework.grading_course import ROSTER, Course, encoded, run
 
 from dflearn.homework.marking import NOTEBOOK_BYTES
+from dflearn.homework.results.result import fingerprint
 from dflearn.homework.submissions import files as submitted_files
 
-FULL, ZERO, MISSING = ("ok", "10"), ("ok", "0"), ("missing", "")
+FULL, ZERO, MISSING = ("ok", "10"), ("blank", "0"), ("missing", "")
 
 
 @pytest.fixture
@@ -104,7 +105,10 @@ def test_moodle(course, graded, joint, wrapper):
     ("name", "student"),
     [
         ("doejane_1234_1_hw.ipynb", "jdoe"),
-        ("doejane_999_1_hw.ipynb", "jdoe"),
+        ("marriedjane_1234_1_hw.ipynb", "jdoe"),
+        ("lab_7_1234_1_hw.ipynb", "jdoe"),
+        ("doejane_1234_2345_2024_hw.ipynb", "jdoe"),
+        ("jane_doe.ipynb", "jdoe"),
         ("smithsam_LATE_4567_1_hw.ipynb", "ssmith2"),
         ("Jane Doe_2345_assignsubmission_file/hw.ipynb", "jdoe"),
         ("Zoe\u0308 李_1_assignsubmission_file/hw.ipynb", "zli"),
@@ -120,7 +124,15 @@ def test_finding_the_student_on_the_roster(tmp_path, name, student):
     assert course.grade() == dict.fromkeys(["jdoe", "zli", "ssmith1", "ssmith2"], MISSING) | {student: FULL}
 
 
-@pytest.mark.parametrize("name", ["Sam Smith_9_assignsubmission_file/hw.ipynb", "doejane_2345_1_hw.ipynb"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Sam Smith_9_assignsubmission_file/hw.ipynb",
+        "doejane_2345_1_hw.ipynb",
+        "lab_1234_3456_1_hw.ipynb",
+        "lab_1234_999_1_hw.ipynb",
+    ],
+)
 def test_a_name_that_fits_two_students_is_given_to_neither(tmp_path, name):
     course = Course(tmp_path, roster=ROSTER)
     course.hand_in(name, course.solved("ssmith1"))
@@ -198,3 +210,100 @@ def test_results_inside_the_submissions_are_nobodys(course):
     course.hand_in("a.ipynb", course.solved())
     course.results = course.submissions / "results"
     assert course.grade() == course.grade() == {"a": FULL}
+
+
+def test_a_name_never_overrules_an_id(tmp_path):
+    course = Course(tmp_path, roster=ROSTER)
+    course.hand_in("doejane_999_1_hw.ipynb", course.solved("jdoe"))
+    grades = course.grade()
+    assert (grades["jdoe"], grades["doejane (999)"]) == (MISSING, ("not-on-roster", ""))
+    assert "The name fits jdoe, who has another id" in course.output
+
+
+def test_a_roster_with_other_numbers_than_canvas_is_matched_by_name(tmp_path):
+    course = Course(tmp_path, roster="Login,Student ID,Name\na,70001,Al Ash\nb,70002,Bo Birch\nc,70003,Cy Cedar\n")
+    for student, name in (("a", "ashal_11"), ("b", "birchbo_12"), ("c", "cedarcy_13")):
+        course.hand_in(f"{name}_1_hw.ipynb", course.solved(student))
+    assert course.grade() == dict.fromkeys("abc", FULL)
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Doe Jane_9_assignsubmission_file/hw.ipynb", "Mary-Jane Doe_9_assignsubmission_file/hw.ipynb", "j.doe.ipynb"],
+)
+def test_a_guess_at_a_name_waits_for_a_person(tmp_path, name):
+    course = Course(tmp_path, roster=ROSTER)
+    course.hand_in(name, course.solved("jdoe"))
+    assert course.grade()["jdoe"] == ("check-name", "10")
+    assert name in course.output
+    assert "still to be checked" in course.page("jdoe")
+    course.save_marks([row | {"mark": "10"} for row in course.marks if row["student"] == "jdoe"])
+    assert course.grade()["jdoe"] == ("overridden", "10")
+
+
+def test_a_namesake_who_is_not_on_the_roster_takes_nobodys_place(tmp_path):
+    course = Course(tmp_path, roster=ROSTER)
+    course.hand_in("Jane Doe_1_assignsubmission_file/hw.ipynb", course.notebook("jdoe"))
+    course.hand_in("Jane Doe_2_assignsubmission_file/hw.ipynb", course.solved("jdoe"))
+    grades = course.grade()
+    assert [grades[each] for each in ("jdoe", "Jane Doe (1)", "Jane Doe (2)")] == [MISSING, *[("ambiguous", "")] * 2]
+
+
+@pytest.mark.parametrize(
+    ("name", "written"), [("İnce, İpek", "i\u0307ncei\u0307pek"), ("शर्मा, राम", "शर्माराम"), ("ใจดี, สมศักดิ์", "ใจดีสมศักดิ์")]
+)
+@pytest.mark.parametrize("id", ["77", ""])
+def test_canvas_keeps_the_marks_in_a_name(tmp_path, name, written, id):
+    course = Course(tmp_path, roster=f'Login,ID,Name\na,{id},"{name}"\nb,,"शर्मा, रमा"\n')
+    course.hand_in(f"{written}_77_1_hw.ipynb", course.solved("a"))
+    assert course.grade() == {"a": FULL, "b": MISSING}
+
+
+def test_the_members_of_a_team_before_moodle_4_1(tmp_path):
+    course = Course(tmp_path, roster=ROSTER)
+    for student, name in (("jdoe", "Jane Doe_1"), ("zli", "Zoë 李_2")):
+        course.hand_in(f"Group A-{name}_assignsubmission_file_/hw.ipynb", course.solved(student))
+    assert course.grade() == {"jdoe": FULL, "zli": FULL, "ssmith1": MISSING, "ssmith2": MISSING}
+
+
+@pytest.mark.parametrize("roster", ["", ROSTER], ids=["alone", "roster"])
+def test_an_anonymous_download_is_named_at_once(tmp_path, roster):
+    course = Course(tmp_path, roster=roster)
+    course.hand_in("anon_Xy12z_1_hw.ipynb", course.solved("jdoe" if roster else ""))
+    course.grade()
+    assert "Turn off anonymous grading" in course.output
+
+
+@pytest.mark.parametrize(
+    "name", ["CAMPUS\\s2.ipynb", "CAMPUS\\s2/hw.ipynb", "CAMPUS_s2/hw.ipynb", "all/CAMPUS\\s2.ipynb"]
+)
+def test_a_backslash_in_an_id(tmp_path, graded, name):
+    course = Course(tmp_path, roster="Login\nCAMPUS\\s2\ns2\n")
+    assert graded(course, {name: course.notebook("CAMPUS_s2")}) == {"CAMPUS\\s2": ZERO, "s2": MISSING}
+
+
+def test_backslashes_between_folders_in_a_zip_from_windows(course):
+    (entry := zipfile.ZipInfo("jdoe\\week 1\\hw.ipynb")).create_system = 0
+    assert course.grade(source=course.zipped({entry: course.solved()})) == {"jdoe": FULL}
+
+
+@pytest.mark.parametrize(
+    ("roster", "name", "earlier", "student"),
+    [
+        ("", "राम_12_3_hw.ipynb", "राम_12_3_hw", "राम (12)"),
+        (ROSTER, "lab_7_1234_3_hw.ipynb", "lab (7)", "jdoe"),
+    ],
+    ids=["marks in a name", "group"],
+)
+def test_a_manual_mark_follows_a_student_whose_file_is_now_understood(tmp_path, roster, name, earlier, student):
+    course = Course(tmp_path, roster=roster)
+    course.hand_in(name, course.solved(student if roster else ""))
+    course.results.mkdir()
+    ref = f"r{fingerprint(earlier)}q{fingerprint('dcu')}a{fingerprint('')}"
+    course.save_marks(
+        [
+            {"student": earlier, "question": "dcu", "mark": "1", "ref": ref},
+            {"student": earlier, "question": "defs", "mark": "0", "ref": ""},
+        ]
+    )
+    assert course.grade()[student][1] == "8"

@@ -10,16 +10,19 @@ from pathlib import Path
 
 from dflearn.errors import DflearnError
 from dflearn.files import read_text
+from dflearn.homework.assignment.columns import (
+    EMAIL,
+    FIRST_NAMES,
+    IDENTIFIERS,
+    KNOWN,
+    LAST_NAMES,
+    PARTICIPANT,
+    WHOLE_NAMES,
+    heading,
+    headings,
+)
 from dflearn.homework.key import Student, identity
 
-_IDENTIFIERS = (
-    *("sisloginid", "login", "loginid", "username", "netid", "studentid", "studentnumber", "id", "userid", "sid"),
-    *("email", "emailaddress", "mail", "idnumber", "sisuserid", "identifier"),
-)
-"""Headers, in lower case and with only their letters. The first one that every student has gives the id."""
-_WHOLE_NAMES = ("name", "fullname", "studentname", "student")
-_FIRST_NAMES, _LAST_NAMES = ("firstname", "givenname"), ("lastname", "surname", "familyname")
-_KNOWN = {*_IDENTIFIERS, *_WHOLE_NAMES, *_FIRST_NAMES, *_LAST_NAMES}
 _SEPARATORS = ",;\t|"
 _NOT_STUDENTS = re.compile(r"points possible|student, test")
 _MANGLED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
@@ -34,7 +37,7 @@ def read_roster(path: Path) -> list[Student]:
         raise DflearnError(f"{path.name} lists no students.")
     for row in rows.values():
         row["name"] = _name(row)
-    columns = [name for name in _IDENTIFIERS if any(row.get(name) for row in rows.values())] or ["name"]
+    columns = [name for name in IDENTIFIERS if any(row.get(name) for row in rows.values())] or ["name"]
     column = next((name for name in columns if all(row.get(name) for row in rows.values())), columns[0])
 
     lines: dict[str, int] = {}
@@ -46,8 +49,12 @@ def read_roster(path: Path) -> list[Student]:
             raise DflearnError(f"{path.name}, line {line}: A spreadsheet has rounded the id to {id}. Save it as text.")
         if (first := lines.setdefault(identity(id), line)) != line:
             raise DflearnError(f"{path.name}, line {line}: {id!r} is on line {first} already.")
-        others = (row.get(name, "") for name in (*_IDENTIFIERS, "name"))
-        students.append(Student(id, row["name"], "", tuple(dict.fromkeys(o for o in others if o and o != id))))
+        others = (row.get(name, "") for name in (*IDENTIFIERS, "name"))
+        aliases = tuple(dict.fromkeys(other for other in others if other and other != id))
+        is_from_canvas = "id" in row and ("sisloginid" in row or "sisuserid" in row)
+        participant = PARTICIPANT.fullmatch(row.get("identifier", ""))
+        canvas_id, moodle_id = row["id"] if is_from_canvas else "", participant[2] if participant else ""
+        students.append(Student(id, row["name"], "", aliases, canvas_id, moodle_id))
     return _without_shared_aliases(students)
 
 
@@ -58,27 +65,36 @@ def _rows(path: Path) -> dict[int, Row]:
         readings = [_split(text, separator) for separator in _SEPARATORS]
     except csv.Error as error:
         raise DflearnError(f"{path.name} is not a CSV file: {error}.") from None
-    headers = (
-        (len(_KNOWN.intersection(map(_header, cells))), -line, -index)
-        for index, reading in enumerate(readings)
-        for line, cells in reading.items()
-    )
-    known, line, index = max(headers, default=(0, 0, 0))
-    if not known:
+    line, index = _header_in(readings)
+    reading, lines = readings[index], io.StringIO(text, newline=None).readlines()
+    written = list(map(heading, reading.get(line, ())))
+    body = {at: cells for at, cells in reading.items() if at > line and list(map(heading, cells)) != written}
+    header = headings(written, [cells for cells in body.values() if any(map(heading, cells))])
+    has_no_header = KNOWN.isdisjoint(written) and any(map(EMAIL.fullmatch, map(str.strip, reading.get(line, ()))))
+    if has_no_header or KNOWN.isdisjoint(header):
         raise DflearnError(f"{path.name} needs a header row with a column called id, login, email or name.")
-    reading, lines = readings[-index], io.StringIO(text, newline=None).readlines()
     for before, last in pairwise([0, *reading]):
         try:
             # A row of several lines may be a quote that was never closed, and that has swallowed students.
-            _split("".join(lines[before:last]), _SEPARATORS[-index], strict=last > before + 1)
+            _split("".join(lines[before:last]), _SEPARATORS[index], strict=last > before + 1)
         except csv.Error:
             raise DflearnError(f"{path.name}, line {before + 1}: The quotes do not pair up.") from None
-    header = [_header(cell) for cell in reading[-line]]
     return {
-        number: {name: _value(cell) for name, cell in zip(header, cells, strict=False) if name in _KNOWN}
-        for number, cells in reading.items()
-        if number > -line and list(map(_header, cells)) != header
+        number: {name: _value(cell) for name, cell in zip(header, cells, strict=False) if name in KNOWN}
+        for number, cells in body.items()
     }
+
+
+def _header_in(readings: list[dict[int, list[str]]]) -> tuple[int, int]:
+    """Its line, and its reading's index. It has the most headings that we know, or with none the most cells."""
+    rows = [(line, index, cells) for index, reading in enumerate(readings) for line, cells in reading.items()]
+
+    def rank(row: tuple[int, int, list[str]]) -> tuple[int, int, int]:
+        line, _, cells = row
+        known = len(KNOWN.intersection(map(heading, cells)))
+        return known, 0 if known else sum(bool(cell.strip()) for cell in cells), -line
+
+    return max(rows, key=rank, default=(0, 0, []))[:2]
 
 
 def _split(text: str, separator: str, strict: bool = False) -> dict[int, list[str]]:
@@ -87,24 +103,23 @@ def _split(text: str, separator: str, strict: bool = False) -> dict[int, list[st
     return {reader.line_num: cells for cells in reader}  # noqa: B035
 
 
-def _header(cell: str) -> str:
-    return re.sub(r"[\W_]", "", identity(cell))
-
-
 def _value(cell: str) -> str:
     """A table library saves a column of numbers that has a gap as 1234.0."""
     return re.sub(r"\A([0-9]+)\.0\Z", r"\1", " ".join(cell.split()))
 
 
 def _is_student(row: Row) -> bool:
-    return any(map(_header, row.values())) and not _NOT_STUDENTS.fullmatch(identity(row.get("student", "")))
+    """Canvas's export has a row for the points and one for its test student, with names in one column or two."""
+    parts = (row.get("lastname"), row.get("firstname")) if "id" in row else ()
+    name = row.get("student") or ", ".join(filter(None, parts))
+    return any(map(heading, row.values())) and not _NOT_STUDENTS.fullmatch(identity(name))
 
 
 def _name(row: Row) -> str:
     def first_of(headers: tuple[str, ...]) -> str:
         return next((row[header] for header in headers if row.get(header)), "")
 
-    return first_of(_WHOLE_NAMES) or f"{first_of(_FIRST_NAMES)} {first_of(_LAST_NAMES)}".strip()
+    return first_of(WHOLE_NAMES) or f"{first_of(FIRST_NAMES)} {first_of(LAST_NAMES)}".strip()
 
 
 def _without_shared_aliases(students: list[Student]) -> list[Student]:

@@ -1,11 +1,13 @@
-"""Reads a Canvas gradebook export or a Moodle grading worksheet: who is on each row, and where the grade goes."""
+"""Reads a gradebook from Canvas or Moodle, or a Moodle worksheet: who is on each row, and where the grade goes."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 
 from dflearn.errors import DflearnError
+from dflearn.homework.assignment.columns import EMAIL
 from dflearn.homework.results.tables import Table, amount, heading, read_bytes
 from dflearn.homework.submissions.names import squashed
 from dflearn.render.words import clipped
@@ -14,6 +16,8 @@ _CANVAS_IDS = ("id", "sis user id", "sis login id", "integration id")
 _CANVAS_IDENTITY = (*_CANVAS_IDS, "student", "lastname", "firstname", "root account", "section")
 _CANVAS_TOTALS = re.compile(r"(?:current|final) (?:score|points|grade)|override (?:score|grade)")
 _CANVAS_ASSIGNMENT_ID = re.compile(r" ?\(\d+\)$")
+_MOODLE_ITEM = re.compile(r"(?:[^:]+: )?(?P<title>.*) \(real\)")
+_MOODLE_NO_NUMBERS = re.compile(r".* \((?:percentage|letter|feedback)\)")
 _PARTICIPANT = re.compile(r"\D*(\d+)\D*")
 
 
@@ -30,30 +34,40 @@ class Line:
 
     @property
     def label(self) -> str:
-        return f"{self.name} ({self.number})" if self.name else self.identifier
+        return f"{self.name} ({self.number})" if self.name and self.number else self.name or self.identifier
 
 
 @dataclass(frozen=True)
 class Export:
+    """`table` is what to upload, once its `column` is filled in."""
+
     table: Table
-    is_canvas: bool
+    system: Literal["canvas", "moodle", "worksheet"]
     column: int
     lines: list[Line]
     has_decimal_commas: bool
 
 
 def read_export(path: Path, column: str | None, titles: Sequence[str]) -> Export:
-    """Unless `column` names it, the column is Moodle's Grade, or Canvas's with one of the assignment's `titles`."""
+    """Unless `column` names it, the column is a worksheet's Grade, or the one with one of the assignment's `titles`."""
 
     def is_header(cells: list[str]) -> bool:
-        return _is_canvas(cells) or (len(cells) > 1 and ("identifier" in cells or heading(column or "grade") in cells))
+        has_grades = "identifier" in cells or heading(column or "grade") in cells
+        return _is_canvas(cells) or _is_moodle(cells) or (len(cells) > 1 and has_grades)
 
     if (table := Table.read(read_bytes(path), path.name, is_header)) is None:
         raise DflearnError(
-            f"{path.name} is neither a Canvas gradebook (Student, ID, ...) nor a Moodle grading worksheet"
-            " (Identifier, Grade, ...). For a worksheet in another language, name the grade's column with --column."
+            f"{path.name} is not a gradebook from Canvas (Student, ID, ...) or Moodle (First name, ...), nor a Moodle"
+            " grading worksheet (Identifier, Grade, ...). In another language, name the grade's column with --column."
         )
-    export = _canvas(table, column, titles) if _is_canvas(table.header) else _moodle(table, column)
+    firsts = [cells[0] for _, cells in _body(table) if any(map(squashed, cells[1:]))]
+    has_participants = all(map(_PARTICIPANT.fullmatch, firsts))
+    if _is_canvas(table.header):
+        export = _canvas(table, column, titles)
+    elif "identifier" in table.header or (has_participants and not _is_moodle(table.header)):
+        export = _worksheet(table, column)
+    else:
+        export = _moodle(table, column, titles)
     if not export.lines:
         raise DflearnError(f"{path.name} lists no students as Canvas or Moodle does.")
     return export
@@ -63,7 +77,12 @@ def _is_canvas(header: list[str]) -> bool:
     return "id" in header and ("student" in header or "lastname" in header)
 
 
+def _is_moodle(header: list[str]) -> bool:
+    return "first name" in header and ("last name" in header or "surname" in header)
+
+
 def _canvas(table: Table, column: str | None, titles: Sequence[str]) -> Export:
+    """Canvas takes every cell that differs for a change, so other assignments' columns would undo later grading."""
     header = table.header
     assignments = [
         index
@@ -84,10 +103,31 @@ def _canvas(table: Table, column: str | None, titles: Sequence[str]) -> Export:
         elif row["id"] and heading(name) != "student, test":
             ids = tuple(row.get(each, "") for each in _CANVAS_IDS)
             lines.append(Line(index, row["id"], row["id"], name, ids, amount(most)))
-    return Export(table, True, at, lines, "," in most)
+    kept = [index for index, name in enumerate(header) if name in _CANVAS_IDENTITY or index == at]
+    rows = [[cells[index] for index in kept if index < len(cells)] for cells in table.rows]
+    return Export(replace(table, rows=rows), "canvas", kept.index(at), lines, "," in most)
 
 
-def _moodle(table: Table, column: str | None) -> Export:
+def _moodle(table: Table, column: str | None, titles: Sequence[str]) -> Export:
+    """In any language it starts with the two parts of the name. It does not say what an item is out of."""
+    header = table.header
+    items = {index: found["title"] for index, name in enumerate(header) if (found := _MOODLE_ITEM.fullmatch(name))}
+    wanted = {squashed(name) for name in ([column] if column else titles)}
+    fitting = [index for index, name in enumerate(header) if column and name == heading(column)]
+    fitting = fitting or [index for index, title in items.items() if squashed(title) in wanted]
+    at = _only(table, fitting, list(items) or range(len(header)), column or titles[0])
+    if _MOODLE_NO_NUMBERS.fullmatch(header[at]):
+        raise DflearnError(f"'{table.rows[table.top][at]}' does not hold points. Export the grades as 'Real'.")
+    lines, has_commas = [], False
+    for index, cells in _body(table):
+        row = dict(zip(header, cells, strict=False))
+        if any(ids := _moodle_ids(row, cells)):
+            lines.append(Line(index, next(filter(None, ids)), "", " ".join(cells[:2]).strip(), ids, None))
+            has_commas |= any("," in cell and amount(cell) is not None for cell in cells[at:])
+    return Export(table, "moodle", at, lines, has_commas)
+
+
+def _worksheet(table: Table, column: str | None) -> Export:
     """Headings are translated, so where they are not English their usual places stand in."""
     header = table.header
     fitting = [index for index, name in enumerate(header) if name == heading(column or "grade")]
@@ -99,10 +139,19 @@ def _moodle(table: Table, column: str | None) -> Export:
         identifier, name = (row["identifier"], row.get("full name", "")) if is_english else cells[:2]
         most = row.get("maximum grade", "") if is_english else cells[at + 1]
         if found := _PARTICIPANT.fullmatch(identifier):
-            ids = (*(cell for cell in cells if re.fullmatch(r"[^\s@]+@[^\s@]+", cell)), row.get("id number", ""))
-            lines.append(Line(index, identifier, found[1], name, ids, amount(most)))
+            # A scale's list of words stands where the maximum would.
+            if "scale" in header or (most and amount(most) is None):
+                raise DflearnError(
+                    "This assignment is graded on a scale, and Moodle would drop every number."
+                    " Set its grade type to Point in Moodle, and download the worksheet again."
+                )
+            lines.append(Line(index, identifier, found[1], name, _moodle_ids(row, cells), amount(most)))
             has_commas |= "," in most
-    return Export(table, False, at, lines, has_commas)
+    return Export(table, "worksheet", at, lines, has_commas)
+
+
+def _moodle_ids(row: dict[str, str], cells: list[str]) -> tuple[str, ...]:
+    return (*filter(EMAIL.fullmatch, cells), row.get("id number", ""), row.get("username", ""))
 
 
 def _body(table: Table) -> Iterator[tuple[int, list[str]]]:

@@ -2,18 +2,22 @@
 
 import argparse
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from dflearn.errors import DflearnError
+from dflearn.homework.grading.doubts import about_cells, marks_for
 from dflearn.homework.grading.sheets import only_sheet
-from dflearn.homework.key import Key, Variant, identity
+from dflearn.homework.key import Key, Student, Variant
 from dflearn.homework.marking import OUTDATED, Marked, Sheet, mark
+from dflearn.homework.results.result import beyond_message
 from dflearn.homework.submissions.files import entries
+from dflearn.homework.submissions.names import Directory
 from dflearn.render.words import clipped, counted, printable
 
 Json = dict[str, Any]
+_UNCHECKED = "Marks that are still to be checked by a person"
 
 
 def main() -> None:
@@ -39,35 +43,48 @@ def results(
         variant = _variant(key, users, sheet)
     except DflearnError as error:
         return {"score": 0, "output": f"Not marked. {error}", "output_format": "text", "visibility": "visible"}
-    marks = mark(variant, sheet.answers)
+    marks = marks_for(key, variant, sheet)
     flags = list(_flags(key, variant, sheet))
-    # This is shown at once. A message does not depend on the score, as a state does.
-    problems = [f"{each.item.id}: {each.message}" for each in marks if each.message]
-    blank = [each.item.id for each in marks if each.state == "blank"]
-    lines = [f"Found {counted(sum(bool(each.answer) for each in marks), 'answer')}, of {len(marks)}.", *flags]
-    lines += [*problems, *[f"Blank: {', '.join(blank)}."] * bool(blank), *sheet.notes]
-    receipt = {
-        "name": "Your notebook",
-        "status": "failed" if flags or problems or blank else "passed",
-        "output": "\n".join(lines),
-        "visibility": "visible",
-    }
+    unchecked = [each.item.id for each in marks if each.needs_a_person and not each.question.by_hand]
+    tests = [_receipt(key, sheet, flags, mark(variant, sheet.answers))]
+    tests += [_test(each, visibility, release) for each in marks]
+    if unchecked or flags:
+        which = "All of them." if flags else f"Questions: {', '.join(unchecked)}."
+        output = f"{which} Your score may change. If nobody checks them, tell your instructor."
+        tests.append({"name": _UNCHECKED, "status": "failed", "output": output, "visibility": visibility})
     return {
-        "tests": [receipt, *(_test(each, visibility, release) for each in marks)],
+        "tests": tests,
         "score": round(sum(each.points or 0 for each in marks), 2),
         "test_output_format": "text",
-        "extra_data": {"variant": variant.id, "flags": flags},
+        "extra_data": {"variant": variant.id, "flags": flags, "to_check": unchecked},
+    }
+
+
+def _receipt(key: Key, sheet: Sheet, flags: Sequence[str], marks: Sequence[Marked]) -> Json:
+    """It is shown at once, so nothing in it depends on a score, as a doubt about an answer may."""
+    problems = [*flags, *(f"{each.item.id}: {each.warning}" for each in marks if each.warning)]
+    problems += [why for _, why in about_cells(key, sheet)]
+    if blank := [each.item.id for each in marks if each.state == "blank"]:
+        problems.append(f"Blank: {', '.join(blank)}.")
+    found = f"Found {counted(sum(bool(each.answer) for each in marks), 'answer')}, of {len(marks)}."
+    return {
+        "name": "Your notebook",
+        "status": "failed" if problems else "passed",
+        "output": "\n".join([found, *problems, *sheet.notes]),
+        "visibility": "visible",
     }
 
 
 def _test(marked: Marked, visibility: str, release: bool) -> Json:
     """A score that the handout shows is visible at once, so its solution is never given with it."""
-    item, grade = marked.item, marked.grade
+    item, grade = marked.item, beyond_message(marked) if marked.needs_a_person else marked.grade
     release = release and not item.show_score
     lines = [marked.question.prompt, f"Your answer: {clipped(marked.answer, 2000) or '(none)'}"]
     if grade:
         lines += [reason.text for reason in (grade if release else grade.withheld()).reasons]
-    else:
+    if marked.needs_a_person and not marked.question.by_hand:
+        lines.append("This mark is still to be checked by a person.")
+    if marked.needs_a_person:
         lines.append(marked.message)
     if release and marked.question.solution:
         lines.append(f"Solution: {marked.question.solution}")
@@ -104,18 +121,27 @@ def _variant(key: Key, users: Sequence[Json], sheet: Sheet) -> Variant:
     """Who handed it in decides, not what the notebook says. A group may use any member's."""
     if len(key.variants) == 1:
         return next(iter(key.variants.values()))
-    known = {identity(name): student.variant for student in key.students for name in (*student.aliases, student.id)}
-    if not (theirs := [id for user in users if (id := _variant_of(user, known))]):
+    roster = Directory[Student]()
+    for student in key.students:
+        roster.add(student, (student.id, *student.aliases))
+    stamped = [key.variant_of(stamp) for stamp in key.stamps_in(sheet.stamps)]
+    if not (theirs := [id for user in users for id in _variants_of(user, roster, stamped)]):
         who = ", ".join(printable(str(user.get("email"))) for user in users) or "Whoever handed this in"
         raise DflearnError(f"{who} is not on the roster, so there is no version to mark. Please tell your instructor.")
-    stamped = map(key.variant_of, key.stamps_in(sheet.stamps))
     return key.variants[next((id for id in stamped if id in theirs), theirs[0])]
 
 
-def _variant_of(user: Json, known: Mapping[str, str]) -> str | None:
-    """A roster may list logins, which are the part of an address before the @."""
-    email = identity(str(user.get("email") or ""))
-    return known.get(email) or known.get(email.partition("@")[0])
+def _variants_of(user: Json, roster: Directory[Student], stamped: Sequence[str]) -> list[str]:
+    """A roster may list logins, which are the part of an address before the @.
+
+    If it has another address for that login, or several students fit, the stamp must bear the guess out.
+    """
+    email = str(user.get("email") or "")
+    is_listed = bool(students := roster.by_id(email))
+    students = students or roster.by_id(email.partition("@")[0])
+    has_another_address = not is_listed and any("@" in id for each in students for id in (each.id, *each.aliases))
+    is_a_guess = has_another_address or len(students) > 1
+    return sorted(student.variant for student in students if not is_a_guess or student.variant in stamped)
 
 
 def _flags(key: Key, variant: Variant, sheet: Sheet) -> Iterator[str]:

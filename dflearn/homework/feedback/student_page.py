@@ -13,7 +13,7 @@ from dflearn.homework.feedback.pages import filled
 from dflearn.homework.file_names import RESERVED_BY_WINDOWS
 from dflearn.homework.key import Key, Variant
 from dflearn.homework.marking import Marked
-from dflearn.homework.results.result import TOTAL, ManualMark, Result, fingerprint
+from dflearn.homework.results.result import TOTAL, ManualMark, Result, beyond_message, fingerprint
 from dflearn.questions.grades import Grade, Reason
 from dflearn.questions.question import Question
 from dflearn.render.words import conventions_used
@@ -34,11 +34,14 @@ class Section:
     cards: tuple[Card, ...]
     unlisted: int
     solution: str
+    is_unchecked: bool
 
     @property
     def verdict(self) -> str:
         if self.points is None:
             return "waiting"
+        if self.is_unchecked:
+            return "unchecked"
         return "right" if self.points == self.marked.item.points else "partly" if self.points else "wrong"
 
 
@@ -59,10 +62,14 @@ def page(key: Key, result: Result, release: bool) -> str:
         manual = result.manual.get(id, ManualMark())
         cards: tuple[Card, ...] = ()
         unlisted = 0
-        if each.grade and each.grade.reasons and manual.points != each.item.points:
+        is_open = manual.is_stale or (each.needs_a_person and manual.points is None)
+        is_unchecked = is_open and points[id] is not None and result.by_hand(TOTAL) is None
+        grade = beyond_message(each) if is_unchecked else each.grade
+        if grade and grade.reasons and manual.points != each.item.points:
             figure = result.variant.figure_of(each.item.program) if result.variant and not release else "full"
-            cards, unlisted = _cards(each.question, each.answer, each.grade, release, figure)
-        sections.append(Section(each, points[id], manual, cards, unlisted, each.question.solution if release else ""))
+            cards, unlisted = _cards(each.question, each.answer, grade, release, figure)
+        solution = each.question.solution if release else ""
+        sections.append(Section(each, points[id], manual, cards, unlisted, solution, is_unchecked))
     return filled(
         "feedback.html",
         key=key,

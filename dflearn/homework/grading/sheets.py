@@ -46,10 +46,10 @@ def only_sheet(key: Key, files: Sequence[Entry]) -> Sheet:
     sheets = {entry: sheet for entry, sheet in sheets.items() if any(sheet.answers.values())} or sheets
     if len({answers_to(key, sheet) for sheet in sheets.values()}) > 1:
         raise NotGraded(Status.AMBIGUOUS, f"Several notebooks hold different answers: {_names(sheets)}.")
-    sheet = next(iter(sheets.values()))
+    sheet = max(sheets.values(), key=lambda each: len(each.cells))
     stamps = tuple(stamp for each in sheets.values() for stamp in each.stamps)
     passed_over = (f"{entry.name} is not for this assignment, and was passed over." for entry in failures)
-    return Sheet(sheet.answers, stamps, (*_notes(key, sheet), *passed_over))
+    return Sheet(sheet.answers, stamps, (*_notes(key, sheet), *passed_over), sheet.cells)
 
 
 def _sheet(key: Key, entry: Entry) -> Sheet:
@@ -79,8 +79,7 @@ def answers_to(key: Key, sheet: Sheet) -> tuple[str, ...]:
 def _notes(key: Key, sheet: Sheet) -> tuple[str, ...]:
     asked = {identity(item.id) for item in key.items}
     unknown = [id for id, answer in sheet.answers.items() if answer and id not in asked]
-    notes = [f"No question is called {listed(unknown)}, so what stands there was not marked."] if unknown else []
-    return (*notes, *sheet.notes[: len(asked) + NOTEBOOKS_EACH])
+    return (f"No question is called {listed(unknown)}, so what stands there was not marked.",) if unknown else ()
 
 
 def _names(entries: Iterable[Entry]) -> str:

@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from dflearn.homework.grading.doubts import marks_for
 from dflearn.homework.grading.sheets import NotGraded, answers_to, listed, only_sheet
 from dflearn.homework.key import Key
 from dflearn.homework.marking import OUTDATED, Sheet, mark
 from dflearn.homework.results.result import TOTAL, Result, Status, fingerprint, number
 from dflearn.homework.submissions.gathering import Submission
+from dflearn.homework.submissions.labels import ANONYMOUS_ADVICE
+from dflearn.homework.submissions.owners import Evidence
 from dflearn.questions.scanning import ANSWER_CHARACTERS
 from dflearn.render.words import clipped
 
@@ -23,14 +26,12 @@ def grade(key: Key, submission: Submission, grade_outdated: bool = False) -> Res
     stamps = key.stamps_in(sheet.stamps)
     stamped = set(map(key.variant_of, stamps))
 
-    if submission.namesakes:
-        result.trouble, result.problem = Status.AMBIGUOUS, "The name fits more than one student on the roster."
-        result.remarks = (f"Rename it to one of: {listed(submission.namesakes)}.", *_whose(key, stamped))
-        return result
-    if key.students and not submission.enrolled:
-        result.trouble, result.problem = Status.NOT_ON_ROSTER, "The name is not on the roster."
-        result.remarks = ("Rename the file or its folder to the student's id.", *_whose(key, stamped))
-        if len(key.variants) > 1:
+    if submission.is_anonymous:
+        result.remarks = (ANONYMOUS_ADVICE,)
+    if key.students and (doubt := _doubt_of_owner(submission)):
+        result.trouble, result.problem, advice = doubt
+        result.remarks = (*(result.remarks or [advice]), *_whose(key, stamped))
+        if result.trouble == Status.AMBIGUOUS or not (submission.enrolled or len(key.variants) == 1):
             return result
 
     variant = key.variants[submission.enrolled.variant] if submission.enrolled else next(iter(key.variants.values()))
@@ -42,12 +43,31 @@ def grade(key: Key, submission: Submission, grade_outdated: bool = False) -> Res
         result.remarks += ("The handout is outdated, and was graded against this key.",)
     if others := stamped - {variant.id}:
         result.trouble, result.problem = Status.WRONG_VARIANT, "The notebook is not the version that was set."
-        result.remarks = (*_whose(key, others), *_scores_as(key, others, sheet))
-    marked = mark(variant, sheet.answers)
+        result.remarks = tuple(dict.fromkeys((*result.remarks, *_whose(key, others), *_scores_as(key, others, sheet))))
+    marked = marks_for(key, variant, sheet)
+    if not stamps and any(each.answer and each.points not in (None, each.item.points) for each in marked):
+        result.remarks += ("The notebook has lost its stamp, and was graded as this key's handout.",)
     result.fingerprints |= {each.item.id: fingerprint(each.answer) for each in marked}
     result.variant = variant
     result.marked = tuple(replace(each, answer=clipped(each.answer, ANSWER_CHARACTERS)) for each in marked)
     return result
+
+
+def _doubt_of_owner(submission: Submission) -> tuple[Status, str, str] | None:
+    """The status, the problem, and advice for the instructor. None if the work is surely an enrolled student's."""
+    candidates, rename = listed(submission.candidates), "rename the file or its folder to the student's id."
+    if submission.evidence is Evidence.DOUBT:
+        advice = f"It may belong to: {candidates}. Find out, and {rename}"
+        return Status.AMBIGUOUS, "It is not clear whose work this is.", advice
+    if submission.evidence is Evidence.CONFLICT and candidates:
+        advice = f"The name fits {candidates}, who has another id or file. If it is theirs, {rename}"
+        return Status.NOT_ON_ROSTER, "The id is not on the roster.", advice
+    if not submission.enrolled:
+        return Status.NOT_ON_ROSTER, "The name is not on the roster.", f"Add the student to the roster, or {rename}"
+    if submission.evidence is Evidence.GUESS:
+        advice = f"Check {listed(entry.name for entry in submission.entries)}. If it is theirs, {rename}"
+        return Status.CHECK_NAME, "The name on the file is not quite the name on the roster.", advice
+    return None
 
 
 def _whose(key: Key, variants: set[str]) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """marks.csv, in which the instructor marks free text and overrides scores. Each run reads it and writes it anew."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -30,8 +31,8 @@ class Marks:
 
     def apply(self, data: bytes, earlier: Mapping[str, Mapping[str, str]]) -> None:
         """Gives the results their manual marks. `earlier` has each student's fingerprints at the last run."""
-        students = _Names("student", [result.student for result in self.results])
-        questions = _Names("question", [*(item.id for item in self.key.items), TOTAL])
+        students = _Names("student", [result.student for result in self.results], self._renamed())
+        questions = _Names("question", [*(item.id for item in self.key.items), TOTAL], {})
         by_student = {result.student: result for result in self.results}
         rows_used: dict[tuple[str, str], int] = {}
         for line, row in _edited_rows(data):
@@ -74,6 +75,12 @@ class Marks:
         columns = list(dict.fromkeys([*_COLUMNS, *(name for row in rows for name in row)]))
         return for_spreadsheet([columns, *([row.get(name, "") for name in columns] for row in rows)])
 
+    def _renamed(self) -> dict[str, str]:
+        """Who is now meant by each name that an earlier run may have used, where that is one student."""
+        labels = [(label, result.student) for result in self.results for label in result.submission.labels]
+        uses = Counter([*(label for label, _ in labels), *(result.student for result in self.results)])
+        return {label: student for label, student in labels if uses[label] == 1}
+
     def _row(self, result: Result, id: str, marked: Marked | None) -> Row:
         manual = result.manual.get(id, ManualMark())
         if marked is None:
@@ -85,7 +92,7 @@ class Marks:
             why = f"{marked.message} {given}".strip()
         cells = (
             *(result.student, id, marked.answer if marked else "", number(manual.points), number(self._out_of(id))),
-            *(manual.comment, _CHANGED * manual.is_stale, why),
+            *(manual.comment, _CHANGED if manual.is_stale else "", why),
             f"r{fingerprint(result.student)}q{fingerprint(id)}a{result.fingerprint(id)}",
         )
         return dict(zip(_COLUMNS, cells, strict=True)) | manual.other_cells
@@ -95,15 +102,19 @@ class Marks:
 
 
 class _Names:
-    """The students or the questions."""
+    """The students or the questions. `renamed` has the present name for each earlier one."""
 
-    def __init__(self, noun: str, names: list[str]) -> None:
-        self._noun = noun
-        self._by_fingerprint = {fingerprint(name): name for name in names}
+    def __init__(self, noun: str, names: list[str], renamed: Mapping[str, str]) -> None:
+        self._noun, self._renamed = noun, renamed
+        self._by_fingerprint = {fingerprint(name): name for name in (*renamed, *names)}
         self._names = dict.fromkeys(names)
 
     def meant(self, written: str, ref: str | None) -> str | None:
         """None if the row has a ref, and what that stands for is gone."""
+        name = self._written_as(written, ref)
+        return name and self._renamed.get(name, name)
+
+    def _written_as(self, written: str, ref: str | None) -> str | None:
         if ref is not None:
             name = self._by_fingerprint.get(ref)
             if name is None and fingerprint(written) != ref and written in self._names and amount(written) is None:
@@ -111,7 +122,7 @@ class _Names:
             if name is None or name == written or self._could_become(name, written):
                 return name
             raise DflearnError(f"The ref is not that of the {self._noun} '{written}'. In a copied row, clear the ref.")
-        if written in self._names:
+        if written in self._names or written in self._renamed:
             return written
         alike = [name for name in self._names if _plain(name) == _plain(written)]
         if len(alike) != 1:

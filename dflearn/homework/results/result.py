@@ -1,12 +1,13 @@
 """What grading gives each student, with the marks that a person added."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from hashlib import sha256
 
 from dflearn.homework.key import Variant
 from dflearn.homework.marking import Marked
 from dflearn.homework.submissions.gathering import Submission
+from dflearn.questions.grades import Grade
 
 TOTAL = "(total)"
 """Stands in place of a question's id, for a mark that replaces the whole score."""
@@ -16,7 +17,9 @@ CHANGED = "The answer, or what it is out of, has changed since it was marked."
 class Status(StrEnum):
     OK = "ok"
     OVERRIDDEN = "overridden"
+    BLANK = "blank"
     CHECK_ANSWERS = "check-answers"
+    CHECK_NAME = "check-name"
     RECHECK = "recheck"
     WRONG_VARIANT = "wrong-variant"
     NEEDS_MARKING = "needs-marking"
@@ -28,6 +31,10 @@ class Status(StrEnum):
     WRONG_ASSIGNMENT = "wrong-assignment"
     OUTDATED = "outdated"
     AMBIGUOUS = "ambiguous"
+
+
+FINAL = (Status.OK, Status.OVERRIDDEN, Status.BLANK)
+"""With any other status, a person has still to decide the score."""
 
 
 @dataclass(frozen=True)
@@ -98,16 +105,34 @@ class Result:
             return Status.NEEDS_MARKING
         if any(mark.is_stale for mark in self.manual.values()):
             return Status.RECHECK
-        return Status.CHECK_ANSWERS if self.open_answers else Status.OK
+        if self.open_answers:
+            return Status.CHECK_ANSWERS
+        is_blank = all(each.state == "blank" and self.by_hand(each.item.id) is None for each in self.marked)
+        return Status.BLANK if is_blank else Status.OK
+
+    @property
+    def is_final(self) -> bool:
+        return self.status in FINAL
 
     @property
     def concerns(self) -> list[str]:
         """What the instructor should know, as sentences. Free text that waits is routine, and would drown the rest."""
         said = [self.problem, *self.remarks]
+        if self.status == Status.BLANK:
+            said.append("No question is answered. The student may have handed in the wrong file, or not saved it.")
         if self.by_hand(TOTAL) is None:
             said += [f"{each.item.id}: {each.message}" for each in self.open_answers if each.message]
         said += [f"{id}: {CHANGED}" for id, mark in self.manual.items() if mark.is_stale]
         return [*filter(None, said), *self.notes]
+
+
+def beyond_message(marked: Marked) -> Grade | None:
+    """The grade without the reasons that the message gives already, for a page that shows both."""
+    if marked.grade is None or not marked.message:
+        return marked.grade
+    said = (marked.message, *marked.grade.doubts)
+    others = (reason for reason in marked.grade.reasons if not any(each in reason.safe_text for each in said))
+    return replace(marked.grade, reasons=tuple(others))
 
 
 def fingerprint(*texts: str) -> str:

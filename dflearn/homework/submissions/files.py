@@ -28,6 +28,7 @@ NOTEBOOK_SUFFIX = re.compile(r"(?:\.ipynb)+(?:\.txt|\.json)?\Z", re.IGNORECASE)
 _CLUTTER = re.compile(r"__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|~\$.*|\._.*|\.\w(?!.*\.ipynb\Z).*|\.~.*", re.I)
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 _UTF8_NAME, _ENCRYPTED = 0x800, 0x1
+_UNIX = 3
 _LINK = "It is a link, and links are not followed."
 
 
@@ -124,8 +125,9 @@ def _archive(path: Path) -> zipfile.ZipFile:
 def _members(path: Path, archive: zipfile.ZipFile) -> list[Entry]:
     _check_count(path, len(archive.infolist()))
     found, unpacked = [], 0
+    folders = {name.partition("/")[0] for name in archive.namelist() if "/" in name}
     for info in archive.infolist():
-        if entry := _member(archive, info):
+        if entry := _member(archive, info, folders):
             found.append(entry)
             unpacked += info.file_size if entry.is_notebook and not entry.refusal else 0
     if unpacked > UNPACKED_BYTES:
@@ -133,16 +135,20 @@ def _members(path: Path, archive: zipfile.ZipFile) -> list[Entry]:
     return found
 
 
-def _member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Entry | None:
+def _member(archive: zipfile.ZipFile, info: zipfile.ZipInfo, folders: set[str]) -> Entry | None:
     name = info.filename
     if not info.flag_bits & _UTF8_NAME:
         # Many zip tools write UTF-8 names without saying so.
         with suppress(UnicodeError):
             name = name.encode("cp437").decode()
-    name = unicodedata.normalize("NFC", name).replace("\\", "/")
-    parts = tuple(part for part in name.split("/") if part not in ("", "."))
-    if parts and (".." in parts or re.match("/|[A-Za-z]:/", name)):
-        return Entry((name,), refusal="It points outside the archive.")
+    name = unicodedata.normalize("NFC", name)
+    slashed = name.replace("\\", "/")
+    if slashed.strip("/") and (".." in slashed.split("/")[:-1] or re.match("/|[A-Za-z]:/", slashed)):
+        return Entry((slashed,), refusal="It points outside the archive.")
+    # Some Windows tools put backslashes between folders. Elsewhere one is part of a name, as in the id CAMPUS\s2.
+    if "/" not in name and (info.create_system != _UNIX or info.filename.partition("\\")[0] in folders):
+        name = slashed
+    parts = tuple(part for part in name.split("/") if part not in ("", ".", ".."))
     if not parts or any(map(_CLUTTER.fullmatch, parts)):
         return None
     if stat.S_ISLNK(info.external_attr >> 16):

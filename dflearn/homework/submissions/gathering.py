@@ -1,17 +1,14 @@
-"""Whose each file is: by its own name, by its folder's, or by the name that Canvas or Moodle gave it."""
+"""Sorts the files into one submission for each student."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 from dflearn.homework.key import Key, Student, identity
 from dflearn.homework.submissions.files import NOTEBOOK_SUFFIX, Entry
-from dflearn.homework.submissions.names import Directory
+from dflearn.homework.submissions.labels import Label, lms_label
+from dflearn.homework.submissions.owners import Evidence, Match, Roster
 
-_MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<number>\d+))?_assignsubmission_.*", re.DOTALL)
-_CANVAS_ANONYMOUS = re.compile(r"(?:LATE_)?(anon_[^\W_]+)_\d+_.+")
-_CANVAS = re.compile(r"(?P<name>\w+?)(?:_LATE|_late)?_(?P<number>\d+)_(?:\d+_.+|(?:text|link)\.html)")
 _WRONG_FORMAT = (".pdf", ".py", ".html", ".zip", ".doc", ".docx")
 """Files that a student may have handed in by mistake. Other loose files are nobody's."""
 
@@ -20,8 +17,9 @@ _WRONG_FORMAT = (".pdf", ".py", ".html", ".zip", ".doc", ".docx")
 class Submission:
     """All that one student handed in, which may be nothing.
 
-    `canvas_id` is Canvas's id for the user, and `moodle_id` Moodle's for the participant in this assignment.
-    `namesakes` are the roster's students who all fit, where that is several.
+    `canvas_id` is Canvas's id for the user, unless one of `other_canvas_ids` is. `moodle_id` is Moodle's for the
+    participant in this assignment. `candidates` are the roster's students who fit, and `evidence` says how well.
+    `labels` are the other names that a run with another roster, or an earlier dflearn, gives to the same student.
     """
 
     student: str
@@ -29,82 +27,71 @@ class Submission:
     canvas_id: str = ""
     moodle_id: str = ""
     enrolled: Student | None = None
-    namesakes: tuple[str, ...] = ()
+    candidates: tuple[str, ...] = ()
     entries: list[Entry] = field(default_factory=list)
     other_canvas_ids: tuple[str, ...] = ()
     labels: set[str] = field(default_factory=set)
+    evidence: Evidence = Evidence.ID
+    is_anonymous: bool = False
 
 
 def gather(key: Key, entries: Sequence[Entry], is_archive: bool) -> tuple[list[Submission], list[str]]:
     """A submission for everyone on the roster and everyone else with a file, and the files that are nobody's."""
-    roster = _Roster(key)
-    found = {student.id: Submission(student.id, student.name, enrolled=student) for student in key.students}
-    strays = []
-    for entry in _unwrapped(entries, roster, is_archive):
-        if (owner := roster.owner(entry)) is None:
-            strays.append(entry.name)
-            continue
-        submission = found.setdefault(owner.student, owner)
-        submission.canvas_id = submission.canvas_id or owner.canvas_id
-        submission.moodle_id = submission.moodle_id or owner.moodle_id
-        if entry.is_file:
-            submission.entries.append(entry)
+    roster = Roster(key)
+    labelled = [(entry, _label(entry, roster)) for entry in _unwrapped(entries, roster, is_archive)]
+    matches = roster.matches(dict.fromkeys(label for _, label in labelled if label))
+    found = {s.id: Submission(s.id, s.name, enrolled=s, labels={*s.aliases} - {s.name}) for s in key.students}
+    for entry, label in labelled:
+        if label:
+            owner = matches[label].owner
+            student = owner.id if owner else label.text
+            submission = found.setdefault(student, Submission(student, label.name))
+            _add(submission, entry, label, matches[label])
+    strays = [entry.name for entry, label in labelled if not label]
     return sorted(found.values(), key=lambda each: (identity(each.student), each.student)), strays
 
 
-class _Roster:
-    def __init__(self, key: Key) -> None:
-        self._directory = Directory[Student]()
-        for student in key.students:
-            self._directory.add(student, (student.id, *student.aliases), student.name)
-            # An id loses its punctuation in a file's name, as a name does.
-            self._directory.add(student, (), student.id)
-        title = re.escape(key.name)
-        self._additions = re.compile(rf"^{title}[-_ .]+|(?:[-_ .]+{title})?(?: ?\(\d+\))?$", re.IGNORECASE)
-
-    def owner(self, entry: Entry) -> Submission | None:
-        top, is_loose = entry.parts[0], len(entry.parts) == 1 and entry.open is not None
-        label = NOTEBOOK_SUFFIX.sub("", top) if len(entry.parts) == 1 else top
-        if is_loose and not entry.is_notebook:
-            label = PurePosixPath(top).stem
-        if "/" in top:
-            return Submission(top, "")
-        if fitting := self._directory.by_id(label):
-            return _as_enrolled(Submission(label, label), fitting)
-        if named := _named_by_lms(top, is_loose):
-            # Moodle's number differs from one assignment to the next, so no roster has it.
-            return _as_enrolled(named, self._directory.find([named.canvas_id], named.name))
-        fitting = self.called(label)
-        if is_loose and not (fitting or entry.is_notebook or top.lower().endswith(_WRONG_FORMAT)):
-            return None
-        return _as_enrolled(Submission(label.strip() or top, label), fitting)
-
-    def called(self, label: str) -> set[Student]:
-        """`homework1-jdoe` and `jdoe (1)` are jdoe's."""
-        labels = (label, self._additions.sub("", label))
-        lookups = (lookup(each) for each in labels for lookup in (self._directory.by_id, self._directory.by_name))
-        return next(filter(None, lookups), set())
+def _label(entry: Entry, roster: Roster) -> Label | None:
+    """None for a file that is nobody's."""
+    top, stem = entry.parts[0], _stem(entry)
+    if "/" in top:
+        return Label("own", top)
+    if not roster.has_id(stem) and (label := lms_label(top, _is_loose(entry))):
+        return label
+    is_work = not _is_loose(entry) or entry.is_notebook or top.lower().endswith(_WRONG_FORMAT)
+    return Label("own", stem.strip() or top) if is_work or roster.called(stem).students else None
 
 
-def _named_by_lms(top: str, is_file: bool) -> Submission | None:
-    """The number stays in the student's label, since two students can have one name."""
-    if found := _MOODLE.fullmatch(top):
-        name, number = found["name"], found["number"] or ""
-        return Submission(f"{name} ({number})" if number else name, name, moodle_id=number)
-    if is_file and (found := _CANVAS_ANONYMOUS.fullmatch(top)):
-        return Submission(found[1], "")
-    if is_file and (found := _CANVAS.fullmatch(top)):
-        return Submission(f"{found['name']} ({found['number']})", found["name"], canvas_id=found["number"])
-    return None
+def _is_loose(entry: Entry) -> bool:
+    return len(entry.parts) == 1 and entry.open is not None
 
 
-def _as_enrolled(submission: Submission, fitting: set[Student]) -> Submission:
-    if len(fitting) == 1:
-        return replace(submission, student=next(iter(fitting)).id)
-    return replace(submission, namesakes=tuple(sorted(student.id for student in fitting)))
+def _stem(entry: Entry) -> str:
+    if _is_loose(entry) and not entry.is_notebook:
+        return PurePosixPath(entry.parts[0]).stem
+    return NOTEBOOK_SUFFIX.sub("", entry.parts[0]) if len(entry.parts) == 1 else entry.parts[0]
 
 
-def _unwrapped(entries: Sequence[Entry], roster: _Roster, is_archive: bool) -> Sequence[Entry]:
+def _add(submission: Submission, entry: Entry, label: Label, match: Match) -> None:
+    if entry.is_file:
+        submission.entries.append(entry)
+    submission.labels |= {label.text, _stem(entry)} - {submission.student}
+    submission.candidates = tuple(sorted(student.id for student in match.students))
+    submission.evidence = Evidence.DOUBT if len(match.students) > 1 else match.evidence
+    if match.evidence is Evidence.CONFLICT:
+        submission.evidence = Evidence.CONFLICT
+    if label.system == "anonymous":
+        submission.is_anonymous, submission.name = True, ""
+    elif label.system == "moodle":
+        submission.moodle_id = submission.moodle_id or label.number
+    elif label.system == "canvas" and not submission.canvas_id:
+        ids = {student.canvas_id or id for student in match.students for id in (student.id, *student.aliases)}
+        theirs = [number for number in label.numbers if match.owner and number in ids][:1]
+        submission.canvas_id, *others = theirs or label.numbers
+        submission.other_canvas_ids = tuple(others)
+
+
+def _unwrapped(entries: Sequence[Entry], roster: Roster, is_archive: bool) -> Sequence[Entry]:
     """Without the one folder that zipping or unpacking puts round everything. A lone student's folder stays."""
     outside = [entry for entry in entries if "/" in entry.parts[0]]
     inside = [entry for entry in entries if "/" not in entry.parts[0]]
@@ -112,7 +99,7 @@ def _unwrapped(entries: Sequence[Entry], roster: _Roster, is_archive: bool) -> S
     if len(tops := {entry.parts[0] for entry in inside}) != 1 or not inner:
         return entries
     top, names = tops.pop(), {entry.parts[0] for entry in inner if entry.is_notebook}
-    if _MOODLE.fullmatch(top) or roster.called(top):
+    if lms_label(top, is_file=False) or roster.called(top).students:
         return entries
-    is_a_class = any(_named_by_lms(name, True) or roster.called(NOTEBOOK_SUFFIX.sub("", name)) for name in names)
+    is_a_class = any(lms_label(name, True) or roster.called(NOTEBOOK_SUFFIX.sub("", name)).students for name in names)
     return inner + outside if is_a_class or (is_archive and len(names) > 1) else entries
