@@ -22,8 +22,8 @@ import dflearn
 from dflearn.errors import BadTest, DflearnError
 from dflearn.files import read_text
 from dflearn.homework.answers import answer_cell
-from dflearn.homework.assigning import key_for
 from dflearn.homework.assignment.reading import read_assignment
+from dflearn.homework.dealing import deal
 from dflearn.homework.feedback import student_page
 from dflearn.homework.grading.submission import grade
 from dflearn.homework.key import Key
@@ -143,7 +143,7 @@ def answers(random: Random) -> Trials:
                 text = mutated(random, question.solution, corpus)
                 yield f"{key.name}, {id}", text, partial(grade_and_check, question, text)
 
-    keys = (key_for(read_assignment(path)) for path in sorted(ROOT.glob("exercises/*.toml")))
+    keys = (deal(read_assignment(path)).key for path in sorted(ROOT.glob("exercises/*.toml")))
     exercises = [(key, variant.questions) for key in keys for variant in key.variants.values()]
     corpus = [question.solution for _, questions in exercises for question in questions.values()]
     return trials()

@@ -1,16 +1,23 @@
 """The commands that set homework."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from dflearn.cli.common import FILE, main
 from dflearn.errors import DflearnError
-from dflearn.render.words import counted
+from dflearn.render.words import counted, printable
+
+if TYPE_CHECKING:
+    from dflearn.homework.assignment.reading import Assignment
+    from dflearn.homework.replacing import Written
 
 _out = click.option("--out", required=True, type=FILE, metavar="DIR", help="The folder to write to.")
-_seed = click.option("--seed", default=0, help="Another seed gives other variants.")
-_force = click.option("--force", is_flag=True, help="Replace files of the same names even if they were edited.")
+_seed = click.option(
+    "--seed", type=int, help="Another seed gives other variants. At first 0, later the one used before."
+)
+_force = click.option("--force", is_flag=True, help="Go on even if that outdates handouts, or replaces edited files.")
 
 
 @main.command()
@@ -20,30 +27,39 @@ _force = click.option("--force", is_flag=True, help="Replace files of the same n
 @click.option("--variants", "count", type=click.IntRange(2, 200), help="With a roster, the most variants to make.")
 @_seed
 @_force
-def assign(file: Path, out: Path, roster: Path | None, count: int | None, seed: int, force: bool) -> None:
+def assign(file: Path, out: Path, roster: Path | None, count: int | None, seed: int | None, force: bool) -> None:
     """Make handouts, solutions and a key from an assignment file.
 
-    Give students only what is in DIR/student. DIR/instructor has the solutions and the key.
+    Give students only what is in DIR/student. DIR/instructor has the solutions and the key. Running it again
+    keeps each student's variant, and stops if a handout in DIR would be outdated.
     """
-    from dflearn.homework.assigning import files_for, key_for, unvaried
+    from dflearn.homework.assigning import unvaried
     from dflearn.homework.assignment.reading import read_assignment
     from dflearn.homework.assignment.roster import read_roster
-    from dflearn.homework.output import write_folder
+    from dflearn.homework.replacing import named, write_assignment
 
     if count and not roster:
         raise click.UsageError("--variants needs --roster, which says who gets which.")
     students = read_roster(roster) if roster else []
     assignment = read_assignment(file)
-    key = key_for(assignment, students, seed, count)
-    write_folder(out, "assign", files_for(key), force)
+    written = write_assignment(assignment, out, students, seed, count, force)
+    key = written.deal.key
 
     click.echo(f"{key.title}: {counted(len(key.items), 'question')}, {round(key.max_score, 2):g} points in all.")
     if students:
-        click.echo(f"{counted(len(students), 'student')}, {counted(len(key.variants), 'variant')}.")
-    if len(key.variants) > 1 and (same := unvaried(key)):
+        click.echo(
+            f"{counted(len(students), 'student')}, {counted(len({s.variant for s in key.students}), 'variant')}."
+        )
+    if written.earlier and written.earlier.students and students:
+        before, now = ([student.id for student in each.students] for each in (written.earlier, key))
+        for label, these, those in (("New on the roster", now, before), ("No longer on the roster", before, now)):
+            if ids := [id for id in these if id not in those]:
+                click.echo(printable(f"{label}: {named(ids)}."))
+    _report(assignment, written, is_varied=bool(students))
+    if len(students) > 1 and (same := unvaried(key)):
         click.echo(f"Every variant has the same solution to: {', '.join(same)}.")
     by_hand = [id for id, question in assignment.base.questions.items() if question.by_hand]
-    apart = f", apart from what a person marks ({', '.join(by_hand)})" * bool(by_hand)
+    apart = f", apart from what a person marks ({', '.join(by_hand)})" if by_hand else ""
     click.echo(f"Checked: the solution scores 100% and the handout 0%{apart}.")
     click.echo(f"For students:  {out / 'student'}\nKeep private:  {out / 'instructor'}")
 
@@ -51,26 +67,53 @@ def assign(file: Path, out: Path, roster: Path | None, count: int | None, seed: 
 @main.command()
 @click.argument("file", type=FILE)
 @_out
-@click.option("--versions", default=1, type=click.IntRange(1, 200), help="How many versions, whose answers differ.")
+@click.option("--versions", type=click.IntRange(1, 200), help="How many versions: at first 1, later as many as before.")
 @_seed
 @_force
-def exam(file: Path, out: Path, versions: int, seed: int, force: bool) -> None:
-    """Make an exam to print, and its key, from an assignment file."""
-    from dflearn.homework.assigning import exam_versions
+def exam(file: Path, out: Path, versions: int | None, seed: int | None, force: bool) -> None:
+    """Make an exam to print, and its key, from an assignment file. Running it again keeps the versions in DIR."""
     from dflearn.homework.assignment.reading import read_assignment
-    from dflearn.homework.exam.page import exam_html
-    from dflearn.homework.output import write_folder
+    from dflearn.homework.exam.page import shared_answers
+    from dflearn.homework.replacing import EXAM_FILE, EXAM_KEY_FILE, write_exam
 
     assignment = read_assignment(file)
-    variants = exam_versions(assignment, versions, seed)
-    pages = {
-        name: exam_html(assignment.title, variants, with_key, assignment.instructions).encode()
-        for name, with_key in (("exam.html", False), ("key.html", True))
-    }
-    write_folder(out, "exam", pages, force)
-    fewer = f" No more of the {versions} could be found whose answers differ." * (len(variants) < versions)
-    click.echo(f"{assignment.title}: {counted(len(variants), 'version')}.{fewer}")
-    click.echo(f"To print:      {out / 'exam.html'}\nKeep private:  {out / 'key.html'}")
+    written = write_exam(assignment, out, versions, seed, force)
+    variants = list(written.deal.key.variants.values())
+    click.echo(f"{assignment.title}: {counted(len(variants), 'version')}.")
+    if versions and len(variants) < versions:
+        click.echo(f"No more of the {versions} could be found whose answers differ.")
+    _report(assignment, written, is_varied=(versions or len(variants)) > 1)
+    if shared := shared_answers(variants):
+        click.echo("\n  ".join(("These have the same answer:", *shared)))
+    click.echo(f"To print:      {out / EXAM_FILE}\nKeep private:  {out / EXAM_KEY_FILE}")
+
+
+def _report(assignment: "Assignment", written: "Written", is_varied: bool) -> None:
+    """Says what became of earlier handouts, and which programs do not vary."""
+    from dflearn.homework.dealing import edited_despite_pins
+    from dflearn.homework.replacing import named
+    from dflearn.homework.variants.pins import pins_of, required_pins
+
+    dealt = written.deal
+    if dealt.outdated:
+        click.echo(printable(f"Now outdated, so hand out the new files: {named(dealt.outdated)}."))
+    elif written.earlier:
+        click.echo("What was handed out before stays valid.")
+    if written.kept_key:
+        click.echo(f"The earlier key is kept as {written.kept_key}.")
+    if not is_varied:
+        return
+    edited = {name for each in dealt.key.variants.values() for name in edited_despite_pins(assignment, each)}
+    for name, reason in pins_of(assignment).programs.items():
+        if name in edited:
+            click.echo(
+                f"Check that {reason} will do for every variant: program {name!r} differs between them."
+                " If not, give the program vary = false and add --force."
+            )
+        else:
+            click.echo(f"Program {name!r} is the same for everyone, because of {reason}.")
+    if pins_of(assignment).programs.keys() - required_pins(assignment).programs.keys() - edited:
+        click.echo("To let a program vary, give vary = true to each question that holds however it is edited.")
 
 
 @main.group()
@@ -96,7 +139,7 @@ def gradescope(folder: Path, out: Path, visibility: str, release: bool, grade_ou
     from dflearn.homework.key import Key
     from dflearn.homework.output import write_file
 
-    _check_suffix(out, ".zip")
+    _check_export(out, ".zip", folder)
     key = Key.load(folder)
     write_file(out, autograder_zip(key, visibility, release, grade_outdated))
     questions = next(iter(key.variants.values())).questions
@@ -110,21 +153,27 @@ def gradescope(folder: Path, out: Path, visibility: str, release: bool, grade_ou
 @click.argument("folder", metavar="DIR", type=FILE)
 @click.option("-o", "--out", required=True, type=FILE, metavar="NOTEBOOK", help="The file to write.")
 @click.option("--variant", help="Which variant, if there are several.")
+@click.option("--embed-keys", is_flag=True, help="Put the keys in the hidden tests, which nbgrader's feedback prints.")
 @click.option("--force", is_flag=True, help="Replace NOTEBOOK if it is there already.")
-def nbgrader(folder: Path, out: Path, variant: str | None, force: bool) -> None:
+def nbgrader(folder: Path, out: Path, variant: str | None, embed_keys: bool, force: bool) -> None:
     """Write a source notebook for nbgrader. It holds the key, so give students only nbgrader's release of it."""
     from dflearn.homework.exports.nbgrader import source_notebook
     from dflearn.homework.key import Key
     from dflearn.homework.output import write_file
 
-    _check_suffix(out, ".ipynb")
-    content = source_notebook(Key.load(folder), variant)
+    _check_export(out, ".ipynb", folder)
+    content = source_notebook(Key.load(folder), out, variant, embed_keys)
     if out.is_file() and not force and out.read_bytes() != content:
-        raise DflearnError(f"{out} is there already, with other contents. Replace it with --force.")
+        raise DflearnError(
+            f"{out} is there already, with other contents. Replace it with --force. If its programs or questions"
+            " differ, nbgrader will then refuse the notebooks that it released."
+        )
     write_file(out, content)
     click.echo(f"Wrote {out}. Put it in source/ASSIGNMENT/ of your course, and run nbgrader generate_assignment.")
 
 
-def _check_suffix(path: Path, suffix: str) -> None:
+def _check_export(path: Path, suffix: str, folder: Path) -> None:
     if path.suffix.lower() != suffix:
         raise DflearnError(f"The name of the file to write must end in {suffix}, and {path} does not.")
+    if (folder / "student").resolve() in path.resolve().parents:
+        raise DflearnError(f"The file would hold the key, and {folder / 'student'} is for students. Put it elsewhere.")

@@ -9,7 +9,8 @@ _MAGIC = r"%%[ \t]*answer[^\S\n]+"
 _OPENING = re.compile(rf"{_MAGIC}(?P<id>[^\s`:]+):?[^\S\n]*(?:#[^\n]*)?", re.IGNORECASE)
 _NEXT_ANSWER = re.compile(rf"\n(?=[ \t]*{_MAGIC})", re.IGNORECASE)
 _NBGRADER_LINE = re.compile(
-    r"^[ \t]*(?:### (?:BEGIN|END) SOLUTION|# YOUR CODE HERE|raise NotImplementedError\(\))[ \t]*$", re.MULTILINE
+    r"^[ \t]*(?:### (?:BEGIN|END) SOLUTION|### KEY \S+ \S+|# YOUR CODE HERE|raise NotImplementedError\(\))[ \t]*$",
+    re.MULTILINE,
 )
 _STAMP = re.compile(
     r"dflearn handout, format (\d{1,9}): ([^\n]{1,255}?), variant ([\w-]+)(?:, edition ([0-9a-f]{8})\b)?"

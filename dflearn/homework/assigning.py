@@ -1,42 +1,18 @@
-"""Turns an assignment into handouts, solutions and a key, having graded the first two with the third."""
+"""Turns a key into handouts and solutions, having graded both with it."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from dflearn.errors import DflearnError
-from dflearn.homework.assignment.reading import Assignment
 from dflearn.homework.file_names import RESERVED_BY_WINDOWS
 from dflearn.homework.handout.notebook import handout, notebook
 from dflearn.homework.key import FILE_NAME, Key, Student, Variant, identity
 from dflearn.homework.marking import mark, read_answers
-from dflearn.homework.variants.choosing import COUNT, variants_for, versions
 from dflearn.program.progress import progress
 
+KEY_FILE = f"instructor/{FILE_NAME}"
 _FOLDER_BYTES = 100
-
-
-def key_for(assignment: Assignment, roster: Sequence[Student] = (), seed: int = 0, count: int | None = None) -> Key:
-    """`count` is the most variants to make. The key holds only those that some student gets."""
-    if not roster:
-        return Key(
-            assignment.name, assignment.title, {assignment.base.id: assignment.base}, (), assignment.instructions
-        )
-    with progress("Making variants", count or COUNT, logged=True) as advance:
-        theirs = variants_for(
-            assignment.base,
-            [student.id for student in roster],
-            f"{assignment.name}\n{seed}",
-            advance,
-            count=count or COUNT,
-            fixed_programs=assignment.fixed_programs,
-            fixed_items=assignment.fixed_items,
-        )
-    used = {each.id: each for each in sorted(theirs.values(), key=lambda each: (len(each.id), each.id))}
-    students = tuple(replace(student, variant=theirs[student.id].id) for student in roster)
-    return Key(assignment.name, assignment.title, used, students, assignment.instructions)
 
 
 def unvaried(key: Key) -> list[str]:
@@ -45,27 +21,10 @@ def unvaried(key: Key) -> list[str]:
     return [id for id, different in solutions.items() if len(different) == 1]
 
 
-def exam_versions(assignment: Assignment, count: int, seed: int = 0) -> list[Variant]:
-    """The first is the assignment as it is written."""
-    if count == 1:
-        return [assignment.base]
-    with progress("Making versions", count - 1, logged=True) as advance:
-        others = versions(
-            assignment.base,
-            f"{assignment.name}\n{seed}\nexam",
-            advance,
-            count=count - 1,
-            fixed_programs=assignment.fixed_programs,
-            fixed_items=assignment.fixed_items,
-        )
-    return [assignment.base, *others]
-
-
 def files_for(key: Key) -> dict[str, bytes]:
     """By path. The notebooks are made from, and graded by, the key as it is read back from its file."""
-    with TemporaryDirectory() as scratch:
-        key.save(saved := Path(scratch, FILE_NAME))
-        files, key = {f"instructor/{FILE_NAME}": saved.read_bytes()}, Key.load(saved)
+    files = {KEY_FILE: key.encoded()}
+    key = Key.decoded(files[KEY_FILE], Path(KEY_FILE))
 
     def made(variant: Variant, student: str = "", solved: bool = False) -> bytes:
         return notebook(handout(key.name, key.title, key.instructions, variant, student, solved))
@@ -75,7 +34,8 @@ def files_for(key: Key) -> dict[str, bytes]:
             solution = made(variant, solved=True)
             _check(variant, solution, solved=True)
             _check(variant, made(variant), solved=False)
-            files[f"instructor/{key.name}{f'-{variant.id}' * bool(key.students)}.ipynb"] = solution
+            name = f"{key.name}-{variant.id}" if key.students else key.name
+            files[f"instructor/{name}.ipynb"] = solution
             advance()
     if not key.students:
         files[f"student/{key.name}.ipynb"] = made(next(iter(key.variants.values())))

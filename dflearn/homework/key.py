@@ -44,6 +44,11 @@ class ProgramText:
         return replace(cls(**data), infeasible=tuple(data["infeasible"]))
 
     @property
+    def shown(self) -> "ProgramText":
+        """Without the goals that are declared infeasible, which are answers."""
+        return replace(self, infeasible=())
+
+    @property
     def subject(self) -> Subject:
         return _subject(self)
 
@@ -70,6 +75,11 @@ class Item:
     text: str = ""
     show_score: bool = False
 
+    @property
+    def asked(self) -> dict[str, Any]:
+        """The frozen fields that say what is asked."""
+        return {name: value for name, value in self.frozen.items() if name not in _NOT_ASKED}
+
 
 @dataclass(frozen=True, eq=False)
 class Variant:
@@ -84,9 +94,17 @@ class Variant:
         """By item id."""
         return {item.id: thaw(self.programs[item.program].subject, item.frozen) for item in self.items}
 
+    def item(self, id: str) -> Item | None:
+        return next((item for item in self.items if identity(item.id) == identity(id)), None)
+
+    def questions_on(self, program: str) -> list[Question]:
+        """Also those on the same text under another name, since its figure would answer them as well."""
+        text = self.programs[program].text
+        return [self.questions[item.id] for item in self.items if self.programs[item.program].text == text]
+
     def figure_of(self, program: str) -> str:
         """How much of a program's graph can be shown without answering any question on it: full, blank or none."""
-        asked = [self.questions[item.id] for item in self.items if item.program == program]
+        asked = self.questions_on(program)
         if any(question.hides_graph for question in asked):
             return "none"
         return "blank" if any(question.hides_sets for question in asked) else "full"
@@ -95,11 +113,7 @@ class Variant:
     def edition(self) -> str:
         """A digest of what is asked. It is made only of what the handout shows, so no guess can be tried against it."""
         asked = {
-            identity(item.id): [
-                asdict(self.programs[item.program]) | {"infeasible": ()},
-                {name: value for name, value in item.frozen.items() if name not in _NOT_ASKED},
-                self.questions[item.id].told,
-            ]
+            identity(item.id): [asdict(self.programs[item.program].shown), item.asked, self.questions[item.id].told]
             for item in self.items
         }
         return sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()[:8]
@@ -209,7 +223,7 @@ def _variant(data: dict[str, Any]) -> Variant:
 
 
 def _students(rows: Iterable[dict[str, Any]]) -> tuple[Student, ...]:
-    return tuple(Student(**row | {"aliases": tuple(row["aliases"])}) for row in rows)
+    return tuple(replace(Student(**row), aliases=tuple(row["aliases"])) for row in rows)
 
 
 def identity(name: str) -> str:

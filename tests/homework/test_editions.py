@@ -13,7 +13,7 @@ from dflearn.homework.key import Key
 
 
 def edition(folder, text):
-    assign(folder, text)
+    assign(folder, text, "--force")
     return Key.load(folder / "out").variants["A"].edition
 
 
@@ -44,7 +44,7 @@ def changed(tmp_path):
     course.hand_in("jdoe.ipynb", old := course.solved())
     course.hand_in("bare.ipynb", {"cells": [each for each in old["cells"] if each["id"].startswith("answer")]})
     (tmp_path / "hw.toml").write_text((PROGRAM + BY_MACHINE).replace("z = 4", "z = 3"))
-    run("assign", tmp_path / "hw.toml", "--out", course.assigned)
+    run("assign", tmp_path / "hw.toml", "--out", course.assigned, "--force")
     course.hand_in("zli.ipynb", course.solved())
     return course
 

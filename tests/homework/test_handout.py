@@ -86,7 +86,7 @@ def test_the_same_input_gives_the_same_bytes(tmp_path):
 def test_only_its_own_files_are_replaced(tmp_path):
     assign(tmp_path)
     (notes := tmp_path / "out/student/notes.txt").write_text("mine")
-    dflearn("assign", (tmp_path / "small.toml").rename(tmp_path / "new.toml"), "--out", tmp_path / "out")
+    dflearn("assign", (tmp_path / "small.toml").rename(tmp_path / "new.toml"), "--out", tmp_path / "out", "--force")
     assert set(contents(tmp_path / "out/student")) == {"notes.txt", "new.ipynb"}
     assert notes.read_text() == "mine"
 

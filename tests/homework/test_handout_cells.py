@@ -101,7 +101,7 @@ def test_a_later_format():
 
 def test_every_solution_of_the_exercises_is_well_formed_without_the_key(run, tmp_path):
     for file in EXERCISES.glob("[a-z]*.toml"):
-        dflearn("assign", file, "--out", tmp_path)
+        dflearn("assign", file, "--out", tmp_path, "--force")
         setup, *answers = code_cells(tmp_path / "instructor" / f"{file.stem}.ipynb")
         exec(setup)
         assert {run(answer).view["state"] for answer in answers} <= {"right", "readable"}

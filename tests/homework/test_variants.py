@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from dataclasses import astuple, replace
 from functools import cache
 from itertools import permutations
 from random import Random
@@ -11,9 +12,12 @@ from questions.programs import SUMS
 
 import dflearn
 from dflearn import DflearnError
-from dflearn.homework.key import Item, ProgramText, Variant
-from dflearn.homework.variants.choosing import variants_for, versions
+from dflearn.homework.assignment.reading import Assignment
+from dflearn.homework.dealing import deal
+from dflearn.homework.key import Item, ProgramText, Student, Variant
+from dflearn.homework.variants.choosing import versions
 from dflearn.homework.variants.edits import edited
+from dflearn.homework.variants.pins import pins_of
 from dflearn.questions import UnreadableAnswer, thaw
 
 FARE = ProgramText("""\
@@ -38,9 +42,10 @@ DCU = {"kind": "dcu", "var": "cost", "node": 1}
 QUESTIONS = (DCU, {"kind": "du-paths", "var": "cost"}, {"kind": "covered-pairs", "var": "stops", "tests": ["30 5"]})
 
 
-def assignment(*questions, program=FARE, text=""):
+def assignment(*questions, program=FARE, text="", instructions="", **vary):
     frozen = (thaw(program.subject, fields).freeze() for fields in questions)
-    return Variant("A", {"p": program}, tuple(Item(f"q{n}", 1, "p", each, text) for n, each in enumerate(frozen, 1)))
+    items = tuple(Item(f"q{n}", 1, "p", each, text) for n, each in enumerate(frozen, 1))
+    return Assignment("hw", "Homework", instructions, Variant("A", {"p": program}, items), **vary)
 
 
 @cache
@@ -63,7 +68,7 @@ def test_copying_does_not_pay():
 
 
 def test_variants_are_sound_and_of_like_size():
-    base = assignment(*QUESTIONS)
+    base = assignment(*QUESTIONS).base
     assert len(texts([base, *pool()])) == 6
     for variant in pool():
         subject = variant.programs["p"].subject
@@ -76,27 +81,54 @@ def test_variants_are_sound_and_of_like_size():
 
 
 def test_a_students_variant_depends_only_on_the_seed_and_who_they_are():
-    def dealt(ids, seed="1"):
-        found = variants_for(assignment(DCU, QUESTIONS[1]), ids, seed, count=3)
-        return [(found[id].id, found[id].programs, found[id].items) for id in ids]
+    def dealt(ids, seed=1):
+        key = deal(assignment(DCU, QUESTIONS[1]), [Student(id, "", "") for id in ids], seed, 3).key
+        return [astuple(key.variants[student.variant]) for student in key.students]
 
     whole_class = dealt(["Zoë", *map(str, range(40))])
-    assert dealt([" ZOË"]) == whole_class[:1] != dealt(["Zoë"], "2")
+    assert dealt([" ZOË"]) == whole_class[:1] != dealt(["Zoë"], 2)
     assert {id for id, _, _ in whole_class} == set("BCD")
 
 
 def test_a_fixed_program_keeps_its_text_and_a_fixed_item_its_words():
-    base, made = assignment(*QUESTIONS), []
-    assert texts(versions(base, "", lambda: made.append(1), count=2, fixed_programs={"p"})) == {FARE.text}
+    fixed, made = assignment(*QUESTIONS, fixed_programs={"p"}), []
+    assert texts(versions(fixed, "", lambda: made.append(1), count=2)) == {FARE.text}
     assert len(made) == 2
-    for variant in versions(base, "", count=2, fixed_items={"q1"}):
-        assert variant.questions["q1"].prompt == base.questions["q1"].prompt
+    for variant in versions(assignment(*QUESTIONS, fixed_items=frozenset({"q1"})), "", count=2):
+        assert variant.questions["q1"].prompt == fixed.base.questions["q1"].prompt
 
 
-@pytest.mark.parametrize(("ask", "is_pinned"), [("Why is stops never 0?", True), ("What is a du-path?", False)])
-def test_a_written_question_about_the_program_pins_it(ask, is_pinned):
-    found = versions(assignment(*QUESTIONS, {"kind": "text", "ask": ask}), "", count=2)
-    assert (texts(found) == {FARE.text}) == is_pinned
+CHOICE = {"kind": "choice", "ask": "What is returned for 45, 1?", "options": ["2", "6"], "correct": "2"}
+
+
+@pytest.mark.parametrize(
+    ("question", "choices", "is_pinned"),
+    [
+        (CHOICE, {}, True),
+        (CHOICE, {"varied_items": {"q2"}}, False),
+        (CHOICE | {"ask": "What is cost at the end?"}, {"varied_items": {"q2"}}, True),
+        ({"kind": "text", "ask": "What is it for?", "model": "Fares."}, {}, True),
+        ({"kind": "text", "ask": "Why is stops never 0?"}, {}, True),
+        ({"kind": "text", "ask": "What does p compute?"}, {}, True),
+        ({"kind": "text", "ask": "What is a du-path?"}, {}, False),
+        (QUESTIONS[1], {"text": "Look at the second if statement."}, True),
+        (QUESTIONS[1], {"text": "Mind the else branch."}, True),
+        (QUESTIONS[1], {"text": "Children under 12 pay less."}, True),
+        (QUESTIONS[1], {"text": "Mind the else branch.", "varied_items": {"q1", "q2"}}, False),
+        (QUESTIONS[1], {"text": "Start with the first question. It takes 15 minutes."}, False),
+        (QUESTIONS[1], {"instructions": "Line 9 is the hard one."}, True),
+        (QUESTIONS[1], {"instructions": "Due on 12 May."}, False),
+    ],
+)
+def test_a_typed_key_or_words_about_the_program_pin_it(question, choices, is_pinned):
+    assert ("p" in pins_of(assignment(DCU, question, **choices)).programs) == is_pinned
+
+
+def test_neither_points_nor_words_nor_order_choose_the_variants():
+    first = assignment(*QUESTIONS, text="Take care.", instructions="Good luck.")
+    items = tuple(replace(item, points=9**number) for number, item in enumerate(reversed(first.base.items)))
+    found = versions(replace(first, base=replace(first.base, items=items)), "seed", count=5)
+    assert [each.edition for each in found] == [each.edition for each in pool()]
 
 
 def test_a_limit_on_a_suite_stays_within_reach():
@@ -120,13 +152,13 @@ def test_a_bare_graph_varies():
             lambda: assignment({"kind": "defs", "node": 1}, program=ProgramText("x = 1;")),
             "change its answers too little",
         ),
-        (lambda: assignment({"kind": "blocks"}, text="Start at line 3."), "pinned by question 'q1'"),
+        (lambda: assignment({"kind": "blocks"}, fixed_programs={"p"}), "pinned by vary = false"),
         (lambda: assignment({"kind": "text"}), "no question with a computed key"),
     ],
 )
 def test_an_assignment_that_cannot_vary_is_refused(base, why):
     with pytest.raises(DflearnError, match=why):
-        variants_for(base(), ["ann"], "")
+        versions(base(), "")
 
 
 @pytest.mark.parametrize("text", [SUMS, FARE.text, dflearn.example("sort").subject.source.text], ids=range(3))

@@ -29,14 +29,20 @@ _MOST_POINTS = 10_000
 
 @dataclass(frozen=True)
 class Assignment:
-    """`base` is the assignment as written. The `fixed` programs and items are the same in every variant."""
+    """`base` is the assignment as written.
+
+    The `fixed` programs and items have `vary = false`, and the `varied_items` have `vary = true` written out.
+    The `unplaced_items` need no program and name none.
+    """
 
     name: str
     title: str
     instructions: str
     base: Variant
-    fixed_programs: frozenset[str]
-    fixed_items: frozenset[str]
+    fixed_programs: frozenset[str] = frozenset()
+    fixed_items: frozenset[str] = frozenset()
+    varied_items: frozenset[str] = frozenset()
+    unplaced_items: frozenset[str] = frozenset()
 
 
 def read_assignment(path: Path) -> Assignment:
@@ -66,13 +72,17 @@ def read_assignment(path: Path) -> Assignment:
             advance()
 
     used = {item.program: programs[item.program] for item in items}
+    base = Variant(BASE_VARIANT, used, tuple(items))
+    unnamed = (id for id, table in questions.items() if "program" not in table.values)
     return Assignment(
         re.sub(r"[^\w.-]+", "-", path.stem).strip(".-") or "assignment",
         title,
         instructions,
-        Variant(BASE_VARIANT, used, tuple(items)),
+        base,
         frozenset(fixed & used.keys()),
         frozenset(id for id, table in questions.items() if not table.get("vary", bool, True)),
+        frozenset(id for id, table in questions.items() if table.get("vary", bool, False)),
+        frozenset(id for id in unnamed if not base.questions[id].shows_program),
     )
 
 
@@ -175,6 +185,6 @@ def _why_no_score(question: Question, program: ProgramText) -> str:
     if not program.infeasible:
         return ""
     with suppress(DflearnError):
-        if replace(question, subject=replace(program, infeasible=()).subject, key={}).key == question.key:
+        if replace(question, subject=program.shown.subject, key={}).key == question.key:
             return ""
     return "The score rests on the program's list of infeasible pairs, which a handout must not hold."

@@ -1,16 +1,19 @@
 """A printable exam: one self-contained page of HTML that holds every version, with or without the key."""
 
 import re
+from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import groupby
+from itertools import chain, groupby
 from typing import TYPE_CHECKING
 
 from dflearn.errors import DflearnError
 from dflearn.homework.exam.spaces import Space, space_for
 from dflearn.homework.key import Item, Variant
+from dflearn.homework.variants.questions import share_an_answer
 from dflearn.questions import Question
+from dflearn.questions.explanations import joined
 from dflearn.questions.written import Choice
 from dflearn.render import words
 from dflearn.render.figure import Figure
@@ -39,8 +42,10 @@ class _Asked:
     space: Space
 
 
-def exam_html(title: str, variants: Sequence[Variant], with_key: bool, instructions: str = "") -> str:
-    """Each variant is a version, which starts on a new page."""
+def exam_html(
+    title: str, variants: Sequence[Variant], with_key: bool, instructions: str = "", record: bytes = b""
+) -> str:
+    """Each variant is a version, which starts on a new page. A key holds the `record` unseen, for a later run."""
     if not variants:
         raise DflearnError("An exam needs one version or more.")
     versions = [
@@ -52,7 +57,23 @@ def exam_html(title: str, variants: Sequence[Variant], with_key: bool, instructi
         for variant in variants
     ]
     template = _environment().get_template("exam.html")
-    return template.render(title=title, instructions=instructions, versions=versions, with_key=with_key)
+    private = {"record": b64encode(record).decode(), "shared": shared_answers(variants)} if with_key else {}
+    return template.render(title=title, instructions=instructions, versions=versions, with_key=with_key, **private)
+
+
+def shared_answers(variants: Sequence[Variant]) -> list[str]:
+    """For each question on which one version's answer is right in another, a line that names those versions."""
+    lines = []
+    for item in variants[0].items:
+        groups: list[list[Variant]] = []
+        for variant in variants:
+            question = variant.questions[item.id]
+            alike = [each for each in groups if any(share_an_answer(it.questions[item.id], question) for it in each)]
+            joining = sorted((variant, *chain.from_iterable(alike)), key=variants.index)
+            groups = [*(each for each in groups if each not in alike), joining]
+        if shared := sorted(joined((each.id for each in group), "and") for group in groups if len(group) > 1):
+            lines.append(f"Question {item.id}: versions {'; '.join(shared)}")
+    return lines
 
 
 def _sections(
@@ -66,8 +87,7 @@ def _sections(
             question = variant.questions[item.id]
             space = space_for(question, [each.questions[item.id] for each in variants], with_key)
             asked.append(_Asked(item, question.stem if isinstance(question, Choice) else question.prompt, space))
-        questions = [variant.questions[item.id] for item in variant.items if item.program == name]
-        subject = variant.programs[name].subject
+        subject, questions = variant.programs[name].subject, variant.questions_on(name)
         yield name, None if name in printed else _shown(name, subject, questions, with_key), asked
         printed.add(name)
 

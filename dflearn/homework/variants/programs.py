@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from functools import cached_property
 from random import Random
 
@@ -62,6 +63,23 @@ def drafts(base: Draft, random: Random, tries: int) -> Iterator[Draft]:
                 draft, wanted = after, wanted - 1
         if draft.program.text != base.program.text and _behaves(draft, base):
             yield draft
+
+
+def merged(before: str, variant: str, program: ProgramText) -> Draft | None:
+    """A three-way merge of lines: `program`, with the edits that turned `before` into `variant`, if they still fit."""
+    old, edited_lines, new = (text.split("\n") for text in (before, variant, program.text))
+    lines: list[str] = []
+    for tag, start, end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        if tag != "equal" and edited_lines[start:end] != old[start:end]:
+            return None
+        lines += edited_lines[start:end] if tag == "equal" else new[new_start:new_end]
+    try:
+        if before == program.text:
+            return Draft.like(program, variant)
+        base, draft = Draft.like(program, program.text), Draft.like(program, "\n".join(lines))
+        return draft if len(old) == len(edited_lines) and _resembles(draft, base) and _behaves(draft, base) else None
+    except DflearnError:
+        return None
 
 
 def _step(base: Draft, draft: Draft, random: Random) -> Draft | None:

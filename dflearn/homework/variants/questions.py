@@ -9,6 +9,7 @@ from typing import Any
 from dflearn.errors import DflearnError
 from dflearn.homework.variants.programs import Draft
 from dflearn.questions import Question, UnreadableAnswer, thaw
+from dflearn.questions.faults import ExposeFaults
 from dflearn.questions.inputs import AdequateSuite
 from dflearn.questions.occurrences import Count
 from dflearn.questions.question import shuffled
@@ -21,15 +22,38 @@ _TRIES, _SIZES_APART = 24, 0.3
 
 def alternatives(base: Question, draft: Draft, random: Random, is_fixed: bool) -> Iterator[Question]:
     """Questions about the draft. A fixed question has at most one: the same words, with the key worked out again."""
-    written = {name: value for name, value in base.freeze().items() if name != "key"}
+    written = _written(base)
     changes = [{}] if is_fixed else islice(_changes(base, written, draft, random), _TRIES)
     for change in changes:
         try:
             question = _asked(base, written | change, draft, is_fixed)
         except DflearnError:
             continue
-        if _is_as_hard(question, base):
+        if is_as_hard(question, base):
             yield question
+
+
+def as_written(base: Question, draft: Draft, is_fixed: bool) -> Question | None:
+    """The same question about the draft, whatever the size of its answer, if it can be asked."""
+    try:
+        question = _asked(base, _written(base), draft, is_fixed)
+    except DflearnError:
+        return None
+    return question if question.key.get("decided") == base.key.get("decided") else None
+
+
+def is_an_alternative(asked: Fields, base: Fields) -> bool:
+    """Whether two questions differ only in fields that `alternatives` gives other values."""
+    varied = (*_PLACES, "tests", "most") if base["kind"] != ExposeFaults.kind else ()
+    kept = [
+        {name: value is None if name in varied else value for name, value in each.items()} for each in (asked, base)
+    ]
+    return kept[0] == kept[1] and len(asked.get("tests", ())) == len(base.get("tests", ()))
+
+
+def share_an_answer(one: Question, other: Question) -> bool:
+    """Whether the solution of either earns full marks on the other."""
+    return one.solution == other.solution or 1 in (copying_earns(one, other), copying_earns(other, one))
 
 
 def copying_earns(source: Question, question: Question) -> float:
@@ -38,6 +62,10 @@ def copying_earns(source: Question, question: Question) -> float:
         return question.grade(source.solution).score
     except UnreadableAnswer:
         return 0.0
+
+
+def _written(question: Question) -> Fields:
+    return {name: value for name, value in question.freeze().items() if name != "key"}
 
 
 def _asked(base: Question, fields: Fields, draft: Draft, is_fixed: bool) -> Question:
@@ -74,7 +102,7 @@ def _other_tests(base: Question, written: Fields, draft: Draft, random: Random) 
         yield {"tests": random.sample(tests, len(written["tests"]))} | var
 
 
-def _is_as_hard(question: Question, base: Question) -> bool:
+def is_as_hard(question: Question, base: Question) -> bool:
     """No answer may become empty, and no question may lose its verdicts."""
     sizes = zip(_sizes(question), _sizes(base), strict=True)
     return question.key.get("decided") == base.key.get("decided") and all(

@@ -1,0 +1,133 @@
+"""Writes a deal into its folder, unless that would outdate what was handed out or printed from there."""
+
+import re
+from base64 import b64decode
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from dflearn.errors import DflearnError
+from dflearn.homework.answers import Stamp
+from dflearn.homework.assigning import KEY_FILE, files_for
+from dflearn.homework.assignment.reading import Assignment
+from dflearn.homework.dealing import Deal, deal, deal_exam
+from dflearn.homework.exam.page import exam_html
+from dflearn.homework.key import Key, Student
+from dflearn.homework.marking import read_answers
+from dflearn.homework.output import write_folder
+from dflearn.homework.publishing import locked
+
+EXAM_FILE, EXAM_KEY_FILE = "exam.html", "key.html"
+_STORED_VERSIONS = re.compile(rb'<meta name="dflearn-versions" content="((?:[A-Za-z0-9+/=]{4})+)">')
+_NAMED = 20
+
+
+@dataclass(frozen=True)
+class Written:
+    """`earlier` is the key that the folder had. If its handouts were replaced, it is now at `kept_key`."""
+
+    deal: Deal
+    earlier: Key | None
+    kept_key: Path | None
+
+
+def write_assignment(
+    assignment: Assignment,
+    folder: Path,
+    roster: Sequence[Student],
+    seed: int | None,
+    pool_size: int | None,
+    force: bool,
+) -> Written:
+    """Writes the handouts, the solutions and the key. If the earlier key is gone, the handouts' stamps are compared."""
+    with locked(folder):
+        stored = _contents(folder / KEY_FILE)
+        earlier = _decoded(stored, folder / KEY_FILE, force)
+        dealt = deal(assignment, roster, seed, pool_size, earlier)
+        _stop_if_outdating(dealt, force)
+        files = files_for(dealt.key)
+        if earlier is None and (others := _other_handouts(folder, files)):
+            dealt = Deal(dealt.key, others, (f"Their key, {folder / KEY_FILE}, is gone. Put it back.",))
+            _stop_if_outdating(dealt, force)
+        is_replaced = dealt.outdated or earlier is None or dealt.key.replaced_editions != earlier.replaced_editions
+        kept_key = _write(folder, "assign", files, KEY_FILE, stored if is_replaced else None, force)
+        return Written(dealt, earlier, kept_key)
+
+
+def write_exam(assignment: Assignment, folder: Path, versions: int | None, seed: int | None, force: bool) -> Written:
+    """Writes the exam, and a key that records its versions for a later run."""
+    with locked(folder):
+        stored = _contents(folder / EXAM_KEY_FILE)
+        found = _STORED_VERSIONS.search(stored or b"")
+        earlier = _decoded(b64decode(found[1]) if found else None, folder / EXAM_KEY_FILE, force)
+        dealt = deal_exam(assignment, versions, seed, earlier)
+        key, variants = dealt.key, list(dealt.key.variants.values())
+        files = {
+            EXAM_FILE: exam_html(key.title, variants, False, key.instructions).encode(),
+            EXAM_KEY_FILE: exam_html(key.title, variants, True, key.instructions, key.encoded()).encode(),
+        }
+        if earlier is None and _contents(folder / EXAM_FILE) not in (None, files[EXAM_FILE]):
+            cause = f"It would change, and there is no {EXAM_KEY_FILE} that records its versions."
+            dealt = Deal(key, (EXAM_FILE,), (cause,))
+        _stop_if_outdating(dealt, force)
+        kept_key = _write(folder, "exam", files, EXAM_KEY_FILE, stored if dealt.outdated else None, force)
+        return Written(dealt, earlier, kept_key)
+
+
+def named(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
+    return ", ".join(names[:_NAMED]) + more
+
+
+def _stop_if_outdating(dealt: Deal, force: bool) -> None:
+    if dealt.outdated and not force:
+        causes = "".join(f"\n  {cause}" for cause in dealt.causes[:_NAMED])
+        raise DflearnError(
+            f"Nothing was written, since this would outdate what was made for: {named(dealt.outdated)}.{causes}\n"
+            "Undo the change, or choose another folder. If you have handed nothing out yet, or will hand out the new"
+            " files, add --force. The earlier key is then kept too."
+        )
+
+
+def _contents(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes() if path.is_file() else None
+    except OSError as error:
+        raise DflearnError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def _decoded(content: bytes | None, path: Path, force: bool) -> Key | None:
+    try:
+        return None if content is None else Key.decoded(content, path)
+    except DflearnError as error:
+        if force:
+            return None
+        raise DflearnError(
+            f"{error} Nothing was written. Put the right file back, or start again with --force."
+        ) from None
+
+
+def _other_handouts(folder: Path, files: Mapping[str, bytes]) -> tuple[str, ...]:
+    """The handouts in the folder that the new files would not give the same stamp."""
+    names = sorted(path.relative_to(folder).as_posix() for path in folder.glob("student/**/*.ipynb"))
+    stamps = {name: _stamp(_contents(folder / name)) for name in names}
+    return tuple(name for name, stamp in stamps.items() if stamp and stamp != _stamp(files.get(name)))
+
+
+def _stamp(notebook: bytes | None) -> Stamp | None:
+    with suppress(DflearnError):
+        return read_answers(notebook or b"").stamp
+    return None
+
+
+def _write(
+    folder: Path, command: str, files: Mapping[str, bytes], key_file: str, replaced: bytes | None, force: bool
+) -> Path | None:
+    """The `replaced` key joins the earlier ones, which stay beside the key for good. Gives its path."""
+    pattern = Path(key_file).with_stem("earlier-key-*").as_posix()
+    kept = {path.relative_to(folder).as_posix(): _contents(path) or b"" for path in sorted(folder.glob(pattern))}
+    name = next(name for number in count(1) if (name := pattern.replace("*", str(number))) not in kept)
+    write_folder(folder, command, {**files, **kept, **({name: replaced} if replaced else {})}, force)
+    return folder / name if replaced else None

@@ -1,0 +1,131 @@
+"""The search for variants of one program and its computed questions."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import islice, repeat
+from random import Random
+
+from dflearn.homework.key import Item, ProgramText, Variant
+from dflearn.homework.variants.pins import Pins
+from dflearn.homework.variants.programs import Draft, drafts
+from dflearn.homework.variants.questions import alternatives, as_written, copying_earns, share_an_answer
+from dflearn.questions import Question
+
+GOOD_ENOUGH, TOO_ALIKE = 0.5, 0.8
+"""Shares of the marks that copying the answers of the base, or of another variant, may earn."""
+_DRAFTS, _DRAFTS_COMPARED, _ALTERNATIVES = 30, 3, 4
+_DRAFTS_COMPARED_FOR_AN_EXAM, _ALTERNATIVES_FOR_AN_EXAM = 10, 8
+
+
+@dataclass(frozen=True)
+class Part:
+    """One program of a variant, with its computed questions by item id."""
+
+    program: ProgramText
+    questions: dict[str, Question]
+
+
+class Family:
+    """The variants of one program. The search follows the order of the base's items, and weighs them by their points.
+
+    For an `exam` it searches longer, for parts that share no answer at all with the base or with each other.
+    """
+
+    def __init__(self, base: Variant, name: str, seed: str, pins: Pins, exam: bool = False) -> None:
+        self.name, self._seed, self._exam = name, seed, exam
+        self.parts: list[Part] = []
+        self.texts_tried: set[str] = set()
+        self._draft = Draft.like(base.programs[name], base.programs[name].text)
+        self._pinned_by, self._fixed = pins.programs.get(name, ""), pins.items
+        own = [item for item in base.items if item.program == name]
+        self._asked = {item.id: base.questions[item.id] for item in own}
+        computed = (item for item in own if not self._asked[item.id].secret_fields)
+        self._items = [item for item in computed if not (self._pinned_by and item.id in self._fixed)]
+        self._has_run_out = not self._items
+
+    @property
+    def obstacle(self) -> str:
+        if self._pinned_by:
+            return f"Program {self.name!r} is pinned by {self._pinned_by}, and too few of its questions can change."
+        if not self._items:
+            return f"Program {self.name!r} has no question with a computed key."
+        return f"Edits of program {self.name!r} spoil it, or change its answers too little or their size too much."
+
+    def reaches(self, size: int) -> bool:
+        """Searches until there are that many parts, and says whether there are."""
+        while len(self.parts) < size and not self._has_run_out:
+            self._grow()
+        return len(self.parts) >= size
+
+    def part(self, number: int) -> Part:
+        """That of the pool's variant `number`. A family that has run out repeats its parts, or the base."""
+        self.reaches(number + 1)
+        return self.parts[number % len(self.parts)] if self.parts else Part(self._draft.program, {})
+
+    def completed(
+        self, draft: Draft, random: Random, kept: Mapping[str, Question], any_size: bool = False
+    ) -> Part | None:
+        """The part with this program and the `kept` questions, if the other questions can be asked of it too.
+
+        With `any_size`, a question that has no alternative of its size is asked as it is written.
+        """
+        questions = dict(kept)
+        # Fixed questions go first, so that no other takes their words.
+        for item in sorted(self._items, key=lambda item: item.id not in self._fixed):
+            question = questions.get(item.id) or self._question(item, draft, random, questions)
+            if question is None and any_size:
+                question = as_written(self._asked[item.id], draft, item.id in self._fixed)
+            if question is None:
+                return None
+            questions[item.id] = question
+        return Part(draft.program, questions)
+
+    def _grow(self) -> None:
+        random = Random(f"{self._seed}\n{len(self.parts)}")
+        programs = repeat(self._draft, _DRAFTS) if self._pinned_by else drafts(self._draft, random, _DRAFTS)
+        found: list[tuple[tuple[int, float], Part]] = []
+        for draft in programs:
+            self.texts_tried.add(draft.program.text)
+            if (part := self.completed(draft, random, {})) is None:
+                continue
+            if (copied := self._copied(self._asked, part.questions)) > TOO_ALIKE or not self._is_new(part):
+                continue
+            shared = sum(self._sharers(id, question) for id, question in part.questions.items())
+            found.append(((shared, copied), part))
+            enough = _DRAFTS_COMPARED_FOR_AN_EXAM if self._exam else _DRAFTS_COMPARED
+            if (copied <= GOOD_ENOUGH and not shared) or len(found) == enough:
+                break
+        if found:
+            self.parts.append(min(found, key=lambda each: each[0])[1])
+        self._has_run_out = not found
+
+    def _is_new(self, part: Part) -> bool:
+        both_ways = (way for other in self.parts for way in ((other, part), (part, other)))
+        return all(self._copied(source.questions, target.questions) <= TOO_ALIKE for source, target in both_ways)
+
+    def _copied(self, source: dict[str, Question], target: dict[str, Question]) -> float:
+        earned = sum(item.points * copying_earns(source[item.id], target[item.id]) for item in self._items)
+        return earned / sum(item.points for item in self._items)
+
+    def _sharers(self, id: str, question: Question) -> int:
+        """How many versions of an exam have this question's answer already. Homework's large pool must share some."""
+        others = (self._asked, *(part.questions for part in self.parts)) if self._exam else ()
+        return sum(share_an_answer(other[id], question) for other in others)
+
+    def _question(self, item: Item, draft: Draft, random: Random, chosen: dict[str, Question]) -> Question | None:
+        """Of a few alternatives, the one whose answer is least like the base's and rarest so far."""
+        base, is_fixed = self._asked[item.id], item.id in self._fixed
+        others = (self._asked | chosen).items()
+        taken = {each.prompt for id, each in others if id != item.id and (id in chosen or id in self._fixed)}
+        is_repeated = any(each.prompt == base.prompt for each in self._asked.values() if each is not base)
+        found = alternatives(base, draft, random, is_fixed)
+        fresh = (each for each in found if is_fixed or is_repeated or each.prompt not in taken)
+        used = Counter(part.questions[item.id].solution for part in self.parts)
+
+        def likeness(question: Question) -> tuple[int, float]:
+            commonness = used[question.solution] / (1 + len(self.parts))
+            return self._sharers(item.id, question), copying_earns(base, question) + commonness + random.random() / 9
+
+        compared = _ALTERNATIVES_FOR_AN_EXAM if self._exam else _ALTERNATIVES
+        return min(islice(fresh, compared), key=likeness, default=None)
