@@ -307,3 +307,23 @@ def test_a_manual_mark_follows_a_student_whose_file_is_now_understood(tmp_path, 
         ]
     )
     assert course.grade()[student][1] == "8"
+
+
+@pytest.mark.parametrize(
+    ("numbers", "statuses"),
+    [
+        ((1, 2, 3), ["ok", "ok", "ok"]),
+        ((1, 2, 9), ["ok", "ok", "missing"]),
+        ((7, 8, 9), ["ok", "ok", "ok"]),
+        ((9,), ["check-name", "missing", "missing"]),
+    ],
+    ids=["this worksheet", "a namesake", "another worksheet", "either"],
+)
+def test_a_name_does_not_overrule_moodles_number(tmp_path, numbers, statuses):
+    names = {"a": "Al Ash", "b": "Bo Birch", "c": "Cy Cedar"}
+    rows = "".join(f"Participant {number},{names[id]},{id}\n" for number, id in enumerate(names, 1))
+    course = Course(tmp_path, roster=f"Identifier,Full name,Username\n{rows}")
+    for id, number in zip(names, numbers, strict=False):
+        course.hand_in(f"{names[id]}_{number}_assignsubmission_file/hw.ipynb", course.solved(id))
+    grades = course.grade()
+    assert [grades[id][0] for id in names] == statuses

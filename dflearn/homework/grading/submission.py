@@ -66,7 +66,7 @@ def _doubt_of_owner(submission: Submission) -> tuple[Status, str, str] | None:
         return Status.NOT_ON_ROSTER, "The name is not on the roster.", f"Add the student to the roster, or {rename}"
     if submission.evidence is Evidence.GUESS:
         advice = f"Check {listed(entry.name for entry in submission.entries)}. If it is theirs, {rename}"
-        return Status.CHECK_NAME, "The name on the file is not quite the name on the roster.", advice
+        return Status.CHECK_NAME, "The name of the file may mean another student.", advice
     return None
 
 

@@ -114,10 +114,11 @@ class Roster:
             under_blind_marking = self._everyone.by_id(label.name + label.number, f"{label.name} {label.number}")
             numbered = (match.students | under_blind_marking) & self._moodle.by_id(label.number)
             found[label] = Match(numbered, Evidence.ID) if numbered else match
-        if any(match.evidence is Evidence.ID for match in found.values()):
+        is_this_worksheet = any(match.evidence is Evidence.ID for match in found.values())
+        if is_this_worksheet or len({label.name for label in labels if found[label].students}) < TOO_MANY_NAMESAKES:
             for label, match in found.items():
                 if match.evidence is not Evidence.ID and all(student.moodle_id for student in match.students):
-                    found[label] = Match(match.students, Evidence.CONFLICT)
+                    found[label] = Match(match.students, Evidence.CONFLICT if is_this_worksheet else Evidence.GUESS)
         return found
 
     def _named(self, name: str) -> Match:
