@@ -14,7 +14,6 @@ from dflearn.lang.tokens import tokenize
 
 _SETUP_CHARACTERS = 1_000_000
 _REMEMBERED_SETUPS = 1_000
-_NOT_ASKED = ("key", "ask", "budget")
 _DAMAGE = (SyntaxError, ValueError, TypeError, LookupError, AttributeError, RecursionError, MemoryError, DflearnError)
 
 
@@ -38,15 +37,14 @@ def _unchanged(variant: Variant, setup: str) -> frozenset[str] | None:
 
 def _as_handed_out(question: dict[str, Any], programs: dict[str, Any]) -> object:
     fields = {name: value for name, value in programs[question["program"]].items() if name != "figure"}
-    return _essence(ProgramText(**fields), question["asked"], question.get("told", {}))
+    return _essence(ProgramText(**fields), Item("", 0, "", question["asked"]), question.get("told", {}))
 
 
 def _as_set(item: Item, variant: Variant) -> object:
-    return _essence(variant.programs[item.program], item.frozen, variant.questions[item.id].told)
+    return _essence(variant.programs[item.program], item, variant.questions[item.id].told)
 
 
-def _essence(program: ProgramText, asked: dict[str, Any], told: object) -> object:
+def _essence(program: ProgramText, item: Item, told: object) -> object:
     """A token keeps its line, as answers can name lines."""
     tokens = program.text if program.is_graph else [(t.text, t.span.line) for t in tokenize(program.text) if t.text]
-    fields = {name: value for name, value in asked.items() if name not in _NOT_ASKED}
-    return replace(program, text="", infeasible=()), tokens, json.dumps([fields, told], sort_keys=True)
+    return replace(program.shown, text=""), tokens, json.dumps([item.asked, told], sort_keys=True)
