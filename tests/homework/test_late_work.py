@@ -96,6 +96,32 @@ def test_with_a_roster_a_late_file_makes_nobody_missing(tmp_path):
     assert json.loads((course.results / "results.json").read_bytes())["students"][0]["canvas_id"] == "1234"
 
 
+@pytest.mark.parametrize("is_archived", [True, False])
+def test_a_late_namesake_does_not_take_a_students_place(tmp_path, is_archived):
+    course = Course(tmp_path, roster=ROSTER)
+    first = course.hand_in("Jane Doe_11_assignsubmission_file/hw.ipynb", course.solved("jdoe"))
+    assert course.grade()["jdoe"] == ("ok", "10")
+    shutil.rmtree(first.parent)
+    if not is_archived:
+        (course.results / "submissions.json").unlink()
+    course.hand_in("Jane Doe_12_assignsubmission_file/hw.ipynb", course.solved("jdoe", dcu="1"))
+    marks = course.grade()
+    assert marks["jdoe"] in (("ok", "10"), ("missing", ""))
+    assert [status for status, _ in marks.values()].count("ambiguous") == (2 if is_archived else 1)
+    assert course.grade() == marks
+
+
+def test_a_file_that_is_renamed_to_its_students_id_leaves_no_second_row(tmp_path):
+    course = Course(tmp_path, roster=ROSTER)
+    misnamed = course.hand_in("janie.ipynb", course.solved("jdoe"))
+    stranger = course.hand_in("stranger.ipynb", course.solved("zli"))
+    course.grade()
+    misnamed.rename(misnamed.with_stem("jdoe"))
+    stranger.unlink()
+    marks = course.grade()
+    assert (marks["jdoe"], "janie" in marks, marks["stranger"][0]) == (("ok", "10"), False, "not-on-roster")
+
+
 def test_new_files_replace_a_students_earlier_ones(course):
     (late := course.folder / "two.ipynb").write_text(json.dumps(course.solved()))
     assert (

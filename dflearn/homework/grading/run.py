@@ -6,12 +6,10 @@ from pathlib import Path
 
 from dflearn.errors import DflearnError
 from dflearn.homework.feedback import class_report, student_page
-from dflearn.homework.grading.absent import Absent, Graded, editions
-from dflearn.homework.grading.submission import grade
+from dflearn.homework.grading.earlier import Earlier, Graded
 from dflearn.homework.key import Key, identity
 from dflearn.homework.publishing import digest, draft, locked
 from dflearn.homework.results import archive, manual_marks, storage
-from dflearn.homework.results.archive import Work
 from dflearn.homework.results.folder import publish
 from dflearn.homework.results.manual_marks import Marks
 from dflearn.homework.results.result import Status
@@ -57,32 +55,26 @@ def grade_class(
             raise DflearnError(
                 f"{folder} holds the results of {earlier.assignment}, not {key.name}. Choose another folder."
             )
-        present, warnings = _graded(key, submissions, folder, grade_outdated)
-        absent: dict[str, Graded] = {}
-        if earlier and not drop_others:
-            others = Absent(key, folder, earlier, [result for result, _ in present.values()], grade_outdated)
-            absent = {result.student: (result, work) for result, work in others.graded(drop)}
-        elif drop and not earlier:
-            raise DflearnError(f"There are no results in {folder} yet, so there is nobody to drop.")
-        kept = sorted(student for student, (result, _) in absent.items() if result.trouble != Status.MISSING)
-        everyone = present | absent
-        graded = [everyone[student] for student in sorted(everyone, key=lambda each: (identity(each), each))]
+        carried = Earlier(key, folder, None if drop_others else earlier, () if drop_others else drop, grade_outdated)
+        graded, kept, warnings = _graded(key, submissions, folder, carried)
         return Outcome(*_written(key, graded, folder, earlier, release, warnings), kept)
 
 
-def _graded(key: Key, path: Path, folder: Path, grade_outdated: bool) -> tuple[dict[str, Graded], list[str]]:
-    excused = editions(key) if grade_outdated else []
+def _graded(key: Key, path: Path, folder: Path, earlier: Earlier) -> tuple[list[Graded], list[str], list[str]]:
+    """Gives everyone's result in order, the students who have theirs from an earlier run, and warnings."""
     with entries(path, folder) as found:
-        submissions, strays = gather(key, found, is_archive=path.is_file())
-        if not any(submission.entries for submission in submissions):
+        present, strays = gather(key, found, is_archive=path.is_file())
+        if not (new := {entry for submission in present for entry in submission.entries}):
             raise DflearnError(f"There are no submissions in {path}.")
-        graded = {}
+        submissions, graded = earlier.joined(present), {}
         with progress("Grading", len(submissions), logged=True) as advance:
             for submission in submissions:
-                work = Work(archive.archived(submission.entries), excused=excused)
-                graded[submission.student] = grade(key, submission, grade_outdated), work
+                graded[submission.student] = earlier.graded(submission)
                 advance()
-    return graded, [f"{name} is not a notebook and is nobody's, so it was passed over." for name in strays]
+        graded = earlier.completed(graded)
+    in_order = [graded[student] for student in sorted(graded, key=lambda each: (identity(each), each))]
+    kept = [r.student for r, _ in in_order if r.trouble != Status.MISSING and new.isdisjoint(r.submission.entries)]
+    return in_order, kept, [f"{name} is not a notebook and is nobody's, so it was passed over." for name in strays]
 
 
 def _written(
