@@ -15,13 +15,10 @@ from dflearn.questions.grades import Grade
 from dflearn.questions.kinds import thaw
 from dflearn.questions.question import Question
 from dflearn.questions.scanning import ANSWER_CHARACTERS
-from dflearn.render.words import clipped
 
 NOTEBOOK_BYTES = 20_000_000
 OUTDATED = "The programs or questions were changed after this handout was written."
 _REMEMBERED_GRADES = 20_000
-_HANDOUT_CELLS = ("<div class=", "# Question ")
-"""How a handout's own cells start: its HTML, and its tests for nbgrader."""
 
 State = Literal["graded", "doubtful", "blank", "missing", "unreadable", "waiting"]
 """A `missing` answer has no cell. A person should check the score of a `doubtful` one, and mark a `waiting` one."""
@@ -63,7 +60,7 @@ class Marked:
     @property
     def warning(self) -> str:
         """What is amiss whatever the key is. Unlike `message` and `state`, it tells nothing of the score."""
-        return " ".join(self.question.warnings(self.answer)) if self.grade else self.message
+        return " ".join(self.question.warnings(self.answer, graph_is_shown=False)) if self.grade else self.message
 
     @property
     def points(self) -> float | None:
@@ -78,29 +75,14 @@ def read_answers(notebook: bytes) -> Sheet:
     """Raises `DflearnError` if the bytes are not a notebook."""
     given: dict[str, list[str]] = defaultdict(list)
     stamps: dict[Stamp, None] = {}
-    followed: dict[str, None] = {}
-    before: list[tuple[str, str]] = []
     cells = tuple(filter(str.strip, _sources(notebook)))
     for source in cells:
-        for id, answer in (answers := answers_in(source)):
+        for id, answer in answers_in(source):
             given[identity(id)].append(answer)
         if stamp := stamp_in(source):
             stamps[stamp] = None
-        elif before and not answers and not source.startswith(_HANDOUT_CELLS):
-            followed[identity(before[-1][0])] = None
-        before = answers
-    notes = (
-        f"There are {len(answers)} cells for {clipped(id, 40)}. The last that is not blank counts."
-        for id, answers in given.items()
-        if len(answers) > 1
-    )
     last = {id: next(filter(None, reversed(answers)), "") for id, answers in given.items()}
-    misplaced = (
-        f"The cell for {clipped(id, 40)} is blank. The cell under it does not start with %%answer, and was not marked."
-        for id in followed
-        if not last[id]
-    )
-    return Sheet(last, tuple(stamps), (*notes, *misplaced), cells)
+    return Sheet(last, tuple(stamps), cells=cells)
 
 
 def mark(variant: Variant, answers: Mapping[str, str]) -> tuple[Marked, ...]:
@@ -155,10 +137,7 @@ def _graded(question: Question, answer: str) -> tuple[State, Grade | None, str]:
         return "waiting", None, f"dflearn failed on this answer ({type(error).__name__}), so a person must mark it."
     if grade.blank:
         return "blank", None, ""
-    if grade.doubts:
-        return "doubtful", grade, " ".join(grade.doubts)
-    # A person should see where marks may have been lost to notation.
-    return "unreadable" if grade.unread and grade.score < 1 else "graded", grade, grade.unread
+    return "doubtful" if grade.doubts else "graded", grade, " ".join(grade.doubts)
 
 
 @cache

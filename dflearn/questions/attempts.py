@@ -3,31 +3,44 @@
 import re
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
+from dflearn import limits
 from dflearn.coverage.measure import Measured, Meter
 from dflearn.errors import DflearnError
 from dflearn.questions.grades import UnreadableAnswer
-from dflearn.questions.scanning import uncommented, within_limit
+from dflearn.questions.scanning import lists_paths, uncommented, within_limit
 from dflearn.render.words import clipped, printable
-from dflearn.runtime.given import parse_test, tests_on
+from dflearn.runtime.given import without_label
+from dflearn.runtime.intake import Intake, intake
+from dflearn.runtime.suites import separated
 from dflearn.subject import Subject
 
 STEPS = 20_000
+SPARE_STEPS = limits.STEPS
+"""What the tests of one answer that need more than `STEPS` have between them."""
 MOST_TESTS = 50
 NO_INPUT = "<>"
 
 _MOST_CAUSES = 3
+_MOST_COMPARED = 2 * MOST_TESTS
+_REMEMBERED = 4 * _MOST_COMPARED
 _SET_OPENING = re.compile(r"(?:\w+\s*=\s*)?\{")
 _BULLET = re.compile(r"""^(?:(?:[*•]|\(?[0-9]{1,3}\))\s+|(?:-|[0-9]{1,3}\.)\s+(?=[^\W\d]|[<⟨`"'“‘(\[{]))""")
 
 
 @dataclass(frozen=True)
 class Attempt:
-    """There is no `run` if the test counts for nothing. `trouble` speaks only of the test, so it gives nothing away."""
+    """There is no `run` if the test counts for nothing. `trouble` speaks only of the test, so it gives nothing away.
+
+    `doubt` says why the test may deserve more than it earns. `spent` is what it took of the spare steps.
+    """
 
     run: Measured | None
     trouble: str = ""
+    doubt: str = ""
     is_readable: bool = True
+    spent: int = 0
 
 
 @dataclass(frozen=True)
@@ -42,31 +55,36 @@ class Attempts:
 
     @property
     def wasted(self) -> list[str]:
-        """The trouble with each test that counts for nothing."""
-        return [one.trouble for one in self.each if one.run is None]
+        """The trouble with each test that counts for nothing, or that is in doubt."""
+        return [one.trouble for one in self.each if one.run is None or one.doubt]
 
     @property
-    def unread(self) -> str:
-        """Why some of the tests cannot be read, if that is so."""
-        causes = [one.trouble.removesuffix(" It counts for nothing.") for one in self.each if not one.is_readable]
-        return " ".join(causes[:_MOST_CAUSES])
+    def doubts(self) -> tuple[str, ...]:
+        """Why the first few may deserve more than they earn."""
+        return tuple(one.doubt for one in self.each if one.doubt)[:_MOST_CAUSES]
 
 
-def tests_in(answer: str) -> list[str]:
-    """One on each line, or several in angle brackets. Comments and repeats are dropped."""
+def lines_in(answer: str) -> list[str]:
+    """The lines that hold tests, without bullets. Comments alone are kept, so as not to pass for a blank."""
     lines = _filled(uncommented(within_limit(answer)).splitlines())
+    lines = [line for line in lines if line != "#" and not line.startswith("//")] or lines
     if len(lines) > 2 and _SET_OPENING.fullmatch(lines[0]) and lines[-1] == "}":
         lines = lines[1:-1]
+    return _filled(_unlisted(lines))
+
+
+def tests_in(answer: str, subject: Subject) -> list[str]:
+    """The different tests of an answer. Two spellings of one input are one test; in a flood, only two alike are."""
+    written = dict.fromkeys(test for line in lines_in(answer) for test in separated(line, subject.runner))
     tests: dict[Hashable, str] = {}
-    for line in _filled(_unlisted(lines)):
-        for test in tests_on(line):
-            tests.setdefault(_values(test), test)
+    for index, test in enumerate(written):
+        tests.setdefault(_intake(subject, test).values if index < _MOST_COMPARED else test, test)
     return list(tests.values())
 
 
 def _filled(lines: Iterable[str]) -> list[str]:
     bare = (line.strip().strip("` \t\u200b\ufeff") for line in lines)
-    return [line for line in bare if line and not line.startswith(("#", "//"))]
+    return [line for line in bare if line]
 
 
 def _unlisted(lines: list[str]) -> list[str]:
@@ -77,34 +95,55 @@ def _unlisted(lines: list[str]) -> list[str]:
     return [_BULLET.sub("", line) for line in lines]
 
 
-def _values(test: str) -> Hashable:
-    """What is the same for two tests that differ only in spacing, label or angle brackets."""
+@lru_cache(_REMEMBERED)
+def _intake(subject: Subject, test: str) -> Intake:
+    """A test that does not fit the program is like no other."""
     try:
-        return parse_test(test)
+        return intake(subject.runner, test, STEPS)
     except DflearnError:
-        return test
+        return Intake(test)
 
 
-def attempt(subject: Subject, meter: Meter, test: str) -> Attempt:
-    """A test that faults keeps what it covered. One that does not end has no result, and covers nothing."""
+@lru_cache(_REMEMBERED)
+def attempt(subject: Subject, meter: Meter, test: str, spare: int = 0) -> Attempt:
+    """A test that faults keeps what it covered. One that does not end, even with `spare` steps, covers nothing."""
+    steps = max(STEPS, spare)
     try:
         subject.run(test, steps=1)  # Only the subject knows the precondition.
-        run = meter.measure(test, STEPS)
+        run = meter.measure(test, steps)
     except DflearnError as error:
-        return Attempt(None, f"{printable(str(error))} It counts for nothing.", is_readable=False)
+        cause = printable(str(error))
+        return Attempt(None, f"{cause} It counts for nothing.", cause, is_readable=False)
     name, fault = f"The test '{printable(clipped(test, 80))}'", run.trace.fault
     if fault and fault.kind == "step-limit":
-        return Attempt(None, f"{name} does not end within the limit of {STEPS:,} steps. It counts for nothing.")
+        cause = f"{name} does not end within the limit of {steps:,} steps."
+        return Attempt(None, f"{cause} It counts for nothing.", cause, spent=steps)
+    spent = run.trace.steps if run.trace.steps > STEPS else 0
+    doubt = _misreading(subject, test, name, is_whole=run.trace.steps <= STEPS, unread=run.trace.unread)
     if run.excluded:
-        return Attempt(None, f"{name} counts for nothing: {run.excluded}.")
-    if fault is None:
-        return Attempt(run)
-    return Attempt(run, f"{name} stops on line {fault.line}: {fault.message}. What it covered until then counts.")
+        return Attempt(None, f"{name} counts for nothing: {run.excluded}. {doubt}".strip(), doubt, spent=spent)
+    stop = f"{name} stops on line {fault.line}: {fault.message}. What it covered until then counts." if fault else ""
+    return Attempt(run, f"{stop} {doubt}".strip(), doubt, spent=spent)
 
 
-def attempted(subject: Subject, meter: Meter, tests: Iterable[str]) -> Attempts:
-    """Raises `UnreadableAnswer` only if there are tests, and none of them can be read."""
-    attempts = Attempts(tuple(attempt(subject, meter, test) for test in tests))
-    if attempts.unread and not any(one.is_readable for one in attempts.each):
-        raise UnreadableAnswer(attempts.unread)
+def _misreading(subject: Subject, test: str, name: str, is_whole: bool, unread: tuple[str, ...]) -> str:
+    """Why what was run as one test may have been meant as several. A long run's intake is not known as a whole."""
+    taken = _intake(subject, test)
+    if surplus := taken.surplus if is_whole else unread:
+        values = printable(clipped(", ".join(surplus), 80))
+        return f"{name} has values that the program does not read: {values}. Write each test on its own line."
+    if taken.is_a_set or (subject.source is None and lists_paths(without_label(test))):
+        return f"{name} is read as one test, and it looks like several. Write each test on its own line."
+    return ""
+
+
+def attempted(subject: Subject, meter: Meter, tests: Iterable[str], spare: int = 0) -> Attempts:
+    """The tests share the `spare` steps. Raises `UnreadableAnswer` only if there are tests, and none can be read."""
+    each = []
+    for test in tests:
+        each.append(tried := attempt(subject, meter, test, spare))
+        spare -= tried.spent
+    attempts = Attempts(tuple(each))
+    if each and not any(one.is_readable for one in each):
+        raise UnreadableAnswer(" ".join(attempts.doubts))
     return attempts

@@ -1,23 +1,27 @@
 """The question that comes before the graph: which lines form each basic block."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from random import Random
 from typing import Any, Self
 
 from dflearn.analysis.data_flow import DataFlow
 from dflearn.analysis.graph import Node
 from dflearn.errors import DflearnError
+from dflearn.questions import layouts
 from dflearn.questions.explanations import joined
 from dflearn.questions.grades import Marks
 from dflearn.questions.members import Notation
+from dflearn.questions.naming import Named
 from dflearn.questions.occurrences import need_source
 from dflearn.questions.question import Key, askable
-from dflearn.questions.scanning import NUMBER, groups, scan, unreadable
+from dflearn.questions.scanning import NUMBER, groups, says_empty, scan, unreadable
 from dflearn.questions.sets import Explanation, SetQuestion, set_key
 from dflearn.render.words import ranges
 from dflearn.subject import Subject
 
 Lines = tuple[Any, ...]
+Ranges = list[tuple[int, int]]
+"""A block as a student wrote it: the first and the last line of each of its stretches."""
 _MOST_PRACTISED = 15
 
 
@@ -30,21 +34,34 @@ def _lines_that_count(flow: DataFlow) -> set[int]:
     return acting | (declaring & touching)
 
 
-def _blocks(text: str, flow: DataFlow, hint: str) -> Iterator[Lines]:
-    counted = sorted(_lines_that_count(flow))
-    for group in groups(text, hint):
+def _written(text: str, hint: str) -> Iterator[Ranges]:
+    for group in () if says_empty(text) else groups(text, hint):
         found = scan(group, rf"({NUMBER})(?: ?(?:-|\.\.|to) ?({NUMBER}))?", "", hint)
         spans = [(int(each[1]), int(each[2] or each[1])) for each in found]
         if any(first > last for first, last in spans):
             raise unreadable(group, hint)
+        yield spans
+
+
+def _blocks(text: str, flow: DataFlow, hint: str) -> dict[Lines, Ranges]:
+    """Each block of an answer, by those of its lines that count."""
+    counted, blocks = sorted(_lines_that_count(flow)), {}
+    for spans in _written(text, hint):
         if lines := tuple(line for line in counted if any(first <= line <= last for first, last in spans)):
-            yield lines
+            blocks[lines] = spans
+    return blocks
+
+
+def _ranges_text(spans: Ranges) -> str:
+    return ", ".join(str(first) if first == last else f"{first}–{last}" for first, last in spans)
 
 
 _BLOCKS = Notation(
     "Write one block on each line, as first-last or with commas between its lines, or put each in braces.",
     _blocks,
     lambda lines: f"{{{ranges(lines)}}}",
+    lambda lines: Named(lines=lines),
+    layouts.OF_BLOCKS,
 )
 
 
@@ -86,6 +103,15 @@ class BasicBlocks(SetQuestion[Lines]):
     @property
     def choices(self) -> tuple[str, ...]:
         return ()
+
+    def writer(self, answer: str) -> Callable[[Lines], str]:
+        """A block of the answer keeps the student's own line numbers, and any other has those of the solution."""
+        texts = {lines: self.written[node] for lines, node in self._nodes.items()}
+        texts |= {lines: _ranges_text(spans) for lines, spans in _blocks(answer, self.flow, self.hint).items()}
+        return lambda lines: f"{{{texts[lines]}}}"
+
+    def named(self, answer: str) -> Iterable[Named]:
+        return (Named(lines=span) for spans in _written(answer, self.hint) for span in spans)
 
     def why_in(self, member: Lines) -> Explanation:
         node = self._nodes[member]

@@ -15,7 +15,7 @@ from dflearn.fql.parser import is_query
 from dflearn.questions import routes
 from dflearn.questions.deciding import criterion_or_query
 from dflearn.questions.explanations import joined, why_no_pair, why_not_covered
-from dflearn.questions.figures import read_figure
+from dflearn.questions.figures import impossibilities, read_figure
 from dflearn.questions.grades import Grade, Marks, Reason, UnreadableAnswer
 from dflearn.questions.members import PAIRS, Notation, pair_member
 from dflearn.questions.question import Key, Question, shuffled
@@ -130,7 +130,15 @@ class CoverageFigure(TestsQuestion):
         if (figure.denominator and figure.numerator == covered) or figure.matches(Fraction(covered, self.key["total"])):
             return Grade(0.5, (self._what_counts(),))
         denominator = () if figure.denominator == self._denominator else (self._what_counts(),)
-        return Grade(0.0, self._what_is_covered() + denominator)
+        doubts = ("The answer 1 could be a count, or 100%.",) if figure.is_a_count and figure.value else ()
+        return Grade(0.0, self._what_is_covered() + denominator, doubts=doubts)
+
+    def slips(self, answer: str) -> list[str]:
+        """A count is compared with all the goals, since the cell does not know which are infeasible."""
+        figure = read_figure(answer, self.hint)
+        if figure.is_a_count and figure.value > len(self.subject.goals(self.criterion)):
+            return [f"There are fewer than {figure.value} {self._noun}s. A percentage needs its % sign."]
+        return impossibilities(answer, self.hint)
 
     def check(self, answer: str) -> Marks:
         """A bare count will do only where the prompt gives the denominator."""
@@ -232,7 +240,7 @@ class CoveredPairs(TestsQuestion, SetQuestion[tuple[Any, ...]]):
             return why_no_pair(self.flow, *member[:4])
         if not self._is_asked(pair):
             return f"The question is about the {self._asked}.", Marks()
-        return why_not_covered(self.flow, pair, [run.trace for run in self.runs])
+        return why_not_covered(self.flow, pair, self.runs, "the")
 
     @cached_property
     def _pairs(self) -> dict[tuple[Any, ...], Pair]:

@@ -12,6 +12,7 @@ from dflearn.questions.grades import Marks
 from dflearn.questions.sets import Explanation
 from dflearn.render.words import KINDS, short_path
 from dflearn.runtime.trace import Trace
+from dflearn.subject import Run
 
 
 def joined(parts: Iterable[object], word: str) -> str:
@@ -111,21 +112,29 @@ def why_not_reaching(flow: DataFlow, var: str, definition: int, targets: Sequenc
     return f"{claim}: every path passes {passes}, {which}.", marks | Marks.of((), taken, ends)
 
 
-def why_not_covered(flow: DataFlow, pair: Pair, traces: Sequence[Trace]) -> Explanation:
+def why_not_covered(flow: DataFlow, pair: Pair, runs: Sequence[Run], whose: str = "your") -> Explanation:
+    """What these runs do in place of covering the pair. It says nothing of other runs. A lone run's path is shown."""
+    traces = [run.trace for run in runs]
+    nodes = frozenset().union(*(trace.nodes for trace in traces))
+    edges = frozenset().union(*(trace.edges for trace in traces))
+    if len(runs) > 1:
+        text = f"In {whose} tests, {_what_happens(flow, pair, traces)}."
+    else:
+        text = f"In {whose} test, {_what_happens(flow, pair, traces)}. It takes the path {short_path(runs[0].path)}."
+    return text, Marks.of(nodes, edges)
+
+
+def _what_happens(flow: DataFlow, pair: Pair, traces: Sequence[Trace]) -> str:
     def place(id: int) -> str:
         return f"{flow.conventions.unit} {id}"
 
-    nodes = frozenset().union(*(trace.nodes for trace in traces))
-    edges = frozenset().union(*(trace.edges for trace in traces))
-    marks, no_test = Marks.of(nodes, edges), "No test" if len(traces) > 1 else "The test never"
     for id in (pair.definition, pair.use):
-        if all(node.id != id for node in nodes):
-            return f"{no_test} reaches {place(id)}.", marks
-    if pair.to is not None and not any(link.edge in edges for link in pair.links):
-        return f"{no_test} takes the edge {pair.use_text}.", marks
+        if all(node.id != id for trace in traces for node in trace.nodes):
+            return f"{place(id)} is not reached"
+    if pair.to is not None and not any(link.edge in trace.edges for trace in traces for link in pair.links):
+        return f"the edge {pair.use_text} is not taken"
     same_use = (key for trace in traces for key in trace.pairs if key[2:5] == pair.key[2:5])
     if sources := sorted({key[1] for key in same_use if key[0] == pair.var}):
         use = place(pair.use) if pair.to is None else f"the edge {pair.use_text}"
-        instead = joined(map(place, sources), "or")
-        return f"Whenever {use} uses {pair.var}, its value comes from {instead} instead.", marks
-    return f"{no_test} reads a defined {pair.var} at {place(pair.use)}, although it gets there.", marks
+        return f"{use} gets {pair.var} from {joined(map(place, sources), 'and')}, and not from {place(pair.definition)}"
+    return f"{place(pair.use)} is reached, but reads no defined {pair.var}"

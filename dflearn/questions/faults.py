@@ -1,7 +1,7 @@
 """Write tests that expose hidden faulty versions of the program."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
 from typing import Self
@@ -10,7 +10,7 @@ from dflearn.coverage.measure import Meter
 from dflearn.errors import DflearnError
 from dflearn.lang.source import Source
 from dflearn.mutation import mutants
-from dflearn.mutation.behaviour import Expected, Original
+from dflearn.mutation.behaviour import SLOWDOWN, SPARE_STEPS, Expected, Original
 from dflearn.questions import faulty_versions
 from dflearn.questions.attempts import MOST_TESTS, NO_INPUT, STEPS, attempt, tests_in
 from dflearn.questions.deciding import assuming, is_small
@@ -44,6 +44,7 @@ class ExposeFaults(InputQuestion):
 
     kind = "faults"
     multiline, on_request, pins_program = True, True, True
+    spare_steps = 0
     secret_fields = ("tests", "edits", "versions", "mutants", "seed", "operators")
 
     @classmethod
@@ -98,10 +99,10 @@ class ExposeFaults(InputQuestion):
 
     def counted_tests(self, answer: str) -> list[str]:
         """Those beyond the limit do not run, so a flood earns nothing."""
-        return tests_in(answer)[: self.most]
+        return tests_in(answer, self.subject)[: self.most]
 
     def excess(self, answer: str) -> list[str]:
-        size = len(tests_in(answer))
+        size = len(tests_in(answer, self.subject))
         return [f"There are {size:,} tests. Only the first {self.most} can count."] if size > self.most else []
 
     def assess(self, answer: str) -> Grade:
@@ -113,7 +114,20 @@ class ExposeFaults(InputQuestion):
         if missed:
             reasons.append(Reason.safe("note", f"Faulty versions exposed: {total - len(missed)} of {total}."))
         reasons += [self._why_missed[number] for number in missed]
-        return Grade((total - len(missed)) / total, tuple(reasons), unread=attempts.unread)
+        doubts = self.doubts(answer, attempts) if missed else ()
+        exposed = (each for number, each in enumerate(self._compiled) if number not in missed)
+        if not all(any(self._surely_exposes(run, each) for run in runs) for each in exposed):
+            doubts += ("A test runs so long that the limit on steps may decide its result.",)
+        return Grade((total - len(missed)) / total, tuple(reasons), doubts=doubts)
+
+    def _surely_exposes(self, run: Expected, version: Executable) -> bool:
+        """On a long test, a version that is only a little slower meets the limit too. So it gets more steps."""
+        if (difference := self._original.exposes(run, version)) is None:
+            return False
+        fair = SLOWDOWN * run.behaviour.steps + SPARE_STEPS
+        if difference.kind != "endless" or run.limit >= fair:
+            return True
+        return self._original.exposes(replace(run, limit=fair), version) is not None
 
     @cached_property
     def _why_missed(self) -> list[Reason]:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import pairwise
 
 from dflearn.questions.scanning import NUMBER, unreadable
 
@@ -30,8 +31,24 @@ class Figure:
 
 
 def read_figure(text: str, hint: str) -> Figure:
-    """The first figure of a chain counts. The rest is working, and need only be readable."""
-    return next(iter([_figure(part.strip(), hint) for part in re.split("[=≈~]", text.lstrip("≈~"))]))
+    """The first figure of a chain counts. The rest is working."""
+    return _chain(text, hint)[0][1]
+
+
+def impossibilities(text: str, hint: str) -> list[str]:
+    """Why a chain cannot be any coverage at all, if that is so."""
+    shares = [(written, figure) for written, figure in _chain(text, hint) if not figure.is_a_count]
+    for written, figure in shares:
+        if figure.value > 1:
+            return [f"{written} is more than everything. Coverage is at most 100%."]
+    for (left, one), (right, other) in pairwise(shares):
+        if one.value != other.value and abs(one.value - other.value) >= one.slack + other.slack:
+            return [f"{left} is not equal to {right}."]
+    return []
+
+
+def _chain(text: str, hint: str) -> list[tuple[str, Figure]]:
+    return [(part.strip(), _figure(part.strip(), hint)) for part in re.split("[=≈~]", text.lstrip("≈~"))]
 
 
 def _figure(text: str, hint: str) -> Figure:

@@ -65,7 +65,6 @@ class Grade:
     score: float
     reasons: tuple[Reason, ...] = ()
     blank: bool = False
-    unread: str = ""
     doubts: tuple[str, ...] = ()
 
     def withheld(self) -> "Grade":

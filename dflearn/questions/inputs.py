@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from random import Random
-from typing import Self
+from typing import ClassVar, Self
 
 from dflearn.coverage.criteria import TOURED
 from dflearn.coverage.goals import Goal, PairGoal
@@ -14,15 +14,26 @@ from dflearn.coverage.measure import Measured, Meter
 from dflearn.coverage.verdicts import Feasible, Infeasible
 from dflearn.errors import DflearnError
 from dflearn.fql.parser import is_query
-from dflearn.questions.attempts import MOST_TESTS, NO_INPUT, STEPS, Attempts, attempt, attempted, tests_in
+from dflearn.questions import layouts
+from dflearn.questions.attempts import (
+    MOST_TESTS,
+    NO_INPUT,
+    SPARE_STEPS,
+    STEPS,
+    Attempts,
+    attempt,
+    attempted,
+    lines_in,
+    tests_in,
+)
 from dflearn.questions.deciding import BUDGET, assuming, criterion_or_query, is_small, verdicts
 from dflearn.questions.explanations import why_no_pair, why_not_covered
 from dflearn.questions.grades import Grade, Marks, Reason, UnreadableAnswer
 from dflearn.questions.members import PAIRS, pair_member
 from dflearn.questions.question import Key, Question, askable, shuffled
 from dflearn.questions.scanning import tidied
-from dflearn.render.words import counted
-from dflearn.subject import Subject
+from dflearn.render.words import counted, short_path
+from dflearn.subject import Run, Subject
 
 _SAMPLES = 4
 _PRACTISED = ("all-edges", "all-defs", "c-use", "p-use", "all-uses")
@@ -31,6 +42,8 @@ _PRACTISED = ("all-edges", "all-defs", "c-use", "p-use", "all-uses")
 @dataclass(frozen=True, eq=False)
 class InputQuestion(Question):
     """Its key has an `example`: a list of tests that scores 1."""
+
+    spare_steps: ClassVar[int] = SPARE_STEPS
 
     @property
     @abstractmethod
@@ -51,28 +64,42 @@ class InputQuestion(Question):
 
     def tidied(self, answer: str) -> str:
         """It stays as written, so that `check` and `assess` each take the bullets off once."""
-        return answer if tests_in(answer) else ""
+        return answer if lines_in(answer) else ""
 
     def check(self, answer: str) -> Marks:
         runs = self.attempts(answer).runs
         return Marks.of((n for run in runs for n in run.trace.nodes), (e for run in runs for e in run.trace.edges))
 
-    def warnings(self, answer: str) -> list[str]:
+    @property
+    def rewrites(self) -> Sequence[layouts.Rewrite]:
+        return layouts.OF_TESTS
+
+    def penalties(self, answer: str) -> list[str]:
         return [*self.attempts(answer).wasted, *self.excess(answer)]
 
     def attempts(self, answer: str) -> Attempts:
-        return attempted(self.subject, self.meter, self.counted_tests(answer))
+        return attempted(self.subject, self.meter, self.counted_tests(answer), self.spare_steps)
 
     def counted_tests(self, answer: str) -> list[str]:
-        return tests_in(answer)[:MOST_TESTS]
+        return tests_in(answer, self.subject)[:MOST_TESTS]
+
+    def doubts(self, answer: str, attempts: Attempts) -> tuple[str, ...]:
+        """Why an answer that falls short may deserve more: some test was not read, not run, or not run to its end."""
+        unrun = len(tests_in(answer, self.subject)) - len(attempts.each)
+        beyond = f"The answer has {counted(unrun, 'test')} beyond the limit, which did not run."
+        return (*attempts.doubts, beyond) if unrun else attempts.doubts
+
+    def replayed(self, run: Measured) -> Run:
+        """The run with its path, for feedback."""
+        return self.subject.run(run.trace.test, max(run.trace.steps, STEPS))
 
     def excess(self, answer: str) -> list[str]:
         """What follows from giving too many tests, if the answer does."""
         return []
 
-    def why_missed(self, goal: Goal, runs: Sequence[Measured]) -> tuple[str, Marks]:
+    def why_missed(self, goal: Goal, runs: Sequence[Run]) -> tuple[str, Marks]:
         if isinstance(goal, PairGoal) and runs:
-            text, marks = why_not_covered(self.flow, goal.pair, [run.trace for run in runs])
+            text, marks = why_not_covered(self.flow, goal.pair, runs)
             return f"A test must {goal.description}. {text}", marks
         return f"A test must {goal.description}.", Marks.of(goal.nodes, goal.edges)
 
@@ -127,19 +154,22 @@ class TestForPair(InputQuestion):
         return Marks.of(self._goal.nodes, self._goal.edges)
 
     def counted_tests(self, answer: str) -> list[str]:
-        if len(tests := tests_in(answer)) > 1:
-            raise UnreadableAnswer(f"The answer has {len(tests)} tests, one on each line. {self.hint}")
+        if len(tests := tests_in(answer, self.subject)) > 1:
+            raise UnreadableAnswer(f"The answer has {len(tests)} tests. {self.hint}")
         return tests
 
     def assess(self, answer: str) -> Grade:
-        (tried,) = self.attempts(answer).each
+        attempts = self.attempts(answer)
+        (tried,) = attempts.each
         if tried.run is None:
-            return Grade(0.0, (Reason.safe("wrong", tried.trouble),))
+            return Grade(0.0, (Reason.safe("wrong", tried.trouble),), doubts=attempts.doubts)
         notes = (Reason.safe("note", tried.trouble),) if tried.trouble else ()
         if self._goal in tried.run.met:
             return Grade(1.0, notes)
-        text, marks = why_not_covered(self.flow, self._goal.pair, [tried.run.trace])
-        return Grade(0.0, (Reason("wrong", text, marks, safe_text="The test does not cover the pair."), *notes))
+        run = self.replayed(tried.run)
+        text, marks = why_not_covered(self.flow, self._goal.pair, [run])
+        safe_text = f"In your test, the pair is not covered. It takes the path {short_path(run.path)}."
+        return Grade(0.0, (Reason("wrong", text, marks, safe_text=safe_text), *notes), doubts=attempts.doubts)
 
     @cached_property
     def _goal(self) -> PairGoal:
@@ -209,7 +239,7 @@ class AdequateSuite(InputQuestion):
         return f"Write one test on each line, {self.form}."
 
     def excess(self, answer: str) -> list[str]:
-        if (size := len(tests_in(answer))) <= (most := self.most or MOST_TESTS):
+        if (size := len(tests_in(answer, self.subject))) <= (most := self.most or MOST_TESTS):
             return []
         unrun = f" Only the first {MOST_TESTS} are run." * (size > MOST_TESTS)
         text = f"There are {size:,} tests and the limit is {most}, so the score is multiplied by {most}/{size}."
@@ -220,12 +250,14 @@ class AdequateSuite(InputQuestion):
         runs, wanted = attempts.runs, set(self.key["goals"])
         met = self._met_by(runs)
         missed = [goal for goal in self.meter.goals if goal.name in wanted and goal not in met]
-        reasons = [Reason("missing", *self.why_missed(goal, runs), goal.name) for goal in missed]
-        most = self.most or MOST_TESTS
-        score = (1 - Fraction(len(missed), len(wanted))) * Fraction(most, max(most, len(tests_in(answer))))
+        replays = [self.replayed(run) for run in runs] if missed else []
+        reasons = [Reason("missing", *self.why_missed(goal, replays), goal.name) for goal in missed]
+        most, size = self.most or MOST_TESTS, len(tests_in(answer, self.subject))
+        score = (1 - Fraction(len(missed), len(wanted))) * Fraction(most, max(most, size))
         troubles = (Reason.safe("note", each.trouble) for each in attempts.each if each.trouble)
         excess = (Reason.safe("wrong", text) for text in self.excess(answer))
-        return Grade(float(score), (*troubles, *excess, *reasons), unread=attempts.unread)
+        doubts = self.doubts(answer, attempts) if missed else attempts.doubts if score < 1 else ()
+        return Grade(float(score), (*troubles, *excess, *reasons), doubts=doubts)
 
     @property
     def has_query(self) -> bool:

@@ -4,12 +4,14 @@ A member is a number, a name or a tuple of those, so that a key can list it in J
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from dflearn.analysis.data_flow import DataFlow
 from dflearn.analysis.pairs import Pair
+from dflearn.questions import layouts
+from dflearn.questions.naming import Named
 from dflearn.questions.scanning import NUMBER, says_empty, scan, unbracketed
 from dflearn.render.words import set_text
 
@@ -28,6 +30,8 @@ class Notation(Generic[M]):
     hint: str
     find: Callable[[str, DataFlow, str], Iterable[M]]
     write: Callable[[M], str]
+    named: Callable[[M], Named]
+    rewrites: Sequence[layouts.Rewrite] = ()
 
     def read(self, text: str, flow: DataFlow) -> frozenset[M]:
         if says_empty(text) and text not in flow.variables:
@@ -110,14 +114,27 @@ def _pair_text(member: tuple[Any, ...]) -> str:
     return _tuple_text(member if len(member) == 3 else (*member[:2], _tuple_text(member[2:])))
 
 
-NODES: Notation[int] = Notation("Write numbers with commas between, or {} for none.", _nodes, str)
-EDGES = Notation("Write each edge as (from, to) or from->to, or {} for none.", _edges, _tuple_text)
-VARIABLES: Notation[str] = Notation("Write variables with commas between, or {} for none.", _variables, str)
+NODES: Notation[int] = Notation(
+    "Write numbers with commas between, or {} for none.", _nodes, str, lambda id: Named(nodes=(id,))
+)
+EDGES = Notation("Write each edge as (from, to) or from->to, or {} for none.", _edges, _tuple_text, Named.along)
+VARIABLES: Notation[str] = Notation(
+    "Write variables with commas between, or {} for none.",
+    _variables,
+    str,
+    lambda name: Named(variables=(name,)),
+    layouts.OF_VARIABLES,
+)
 DEFINITIONS = Notation(
     "Write each definition as dN(variable), where N is its place, or {} for none.",
     _definitions,
     lambda made: f"d{made[1]}({made[0]})",
+    lambda made: Named(nodes=made[1:], variables=made[:1]),
 )
 PAIRS = Notation(
-    "Write each pair as (variable, definition, use), where a p-use is (from, to), or {} for none.", _pairs, _pair_text
+    "Write each pair as (variable, definition, use), where a p-use is (from, to), or {} for none.",
+    _pairs,
+    _pair_text,
+    Named.by_pair,
+    layouts.OF_PAIRS,
 )

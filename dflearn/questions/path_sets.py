@@ -13,10 +13,11 @@ from dflearn.analysis.data_flow import DataFlow
 from dflearn.analysis.graph import path_text
 from dflearn.analysis.path_check import check_path, read_path
 from dflearn.errors import DflearnError
-from dflearn.questions import routes
+from dflearn.questions import layouts, routes
 from dflearn.questions.explanations import no_such_node
 from dflearn.questions.grades import Marks
 from dflearn.questions.members import Notation
+from dflearn.questions.naming import Named
 from dflearn.questions.question import Key, askable, shuffled
 from dflearn.questions.scanning import groups, unbracketed, unreadable
 from dflearn.questions.sets import Explanation, SetQuestion, set_key, set_score
@@ -39,7 +40,13 @@ def _paths(text: str, flow: DataFlow, hint: str) -> Iterator[Ids]:
                 raise unreadable(path, hint) from None
 
 
-_PATHS = Notation("Write one path on each line, with hyphens between its numbers, or {} for none.", _paths, path_text)
+_PATHS = Notation(
+    "Write one path on each line, with hyphens between its numbers, or {} for none.",
+    _paths,
+    path_text,
+    Named.along,
+    layouts.OF_PATHS,
+)
 
 
 @dataclass(frozen=True, eq=False)

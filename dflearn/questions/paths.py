@@ -1,7 +1,7 @@
 """Questions about def-clear paths: judge one, or give one."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 from random import Random
@@ -16,8 +16,9 @@ from dflearn.errors import DflearnError
 from dflearn.questions import routes
 from dflearn.questions.explanations import no_such_node, why_a_pair, why_no_definition, why_no_pair
 from dflearn.questions.grades import Grade, Marks, Reason
+from dflearn.questions.naming import Named
 from dflearn.questions.question import Key, Question, shuffled
-from dflearn.questions.scanning import NUMBER, says_empty, tidied, unreadable
+from dflearn.questions.scanning import NUMBER, lists_paths, says_empty, tidied, unreadable
 from dflearn.subject import Subject
 
 _WALKS, _WALK_STEPS = 60, 7
@@ -104,6 +105,10 @@ class JudgePath(Question):
         innocent = "" if blamed is None else f"{self._why_innocent(blamed)} "
         reason = Reason("missing" if killers and blamed is None else "wrong", innocent + message, marks)
         return Grade(0.5 if killers else 0.0, (reason,))
+
+    def named(self, answer: str) -> Iterable[Named]:
+        blamed = self._read(answer)[1]
+        return () if blamed is None else (Named(nodes=(blamed,)),)
 
     def _why_innocent(self, id: int) -> str:
         place = self.place(id).capitalize()
@@ -209,6 +214,12 @@ class GivePath(Question):
         else:
             reasons.append(Reason("missing", *why_a_pair(self.flow, pair)))
         return Grade(0.0, tuple(reasons))
+
+    def named(self, answer: str) -> Iterable[Named]:
+        return (Named.along(self._read(answer)),)
+
+    def slips(self, answer: str) -> list[str]:
+        return ["The answer is read as one path, and it looks like several."] if lists_paths(answer) else []
 
     @property
     def _ending(self) -> list[int]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, product
 from random import Random
@@ -18,15 +18,18 @@ from dflearn.errors import DflearnError
 from dflearn.fql.query import Query
 from dflearn.questions.deciding import BUDGET, verdicts
 from dflearn.questions.grades import Grade, Marks, UnreadableAnswer
+from dflearn.questions.naming import Named, absences
 from dflearn.questions.query_aims import aims
-from dflearn.questions.query_grades import MOST_NOTES, graded
+from dflearn.questions.query_grades import LISTED_CHARACTERS, MOST_NOTES, graded
+from dflearn.questions.query_proofs import Proofs
 from dflearn.questions.question import Key, Question
 from dflearn.questions.scanning import within_limit
 from dflearn.questions.trials import Observer, Outcome, Trials, guides
-from dflearn.render.words import printable
+from dflearn.render.words import clipped, printable
 from dflearn.subject import Subject
 
 _COMMENT = re.compile(r"(?:^|[ \t])#.*|^[ \t]*```\w*[ \t]*$", re.MULTILINE)
+_LINE = re.compile(r"@(?:LINE)?[\s(),0-9]+", re.IGNORECASE)
 _SAMPLES, _TESTS_STORED, _MOST_PROBED = 20, 300, 400
 _TRIES_FOR_A_KEY, _TRIES_FOR_PRACTICE, _TRIES_FOR_AN_ANSWER = 4_000, 200, 600
 _PROBES = ("cover @CONDITIONEDGE", "cover @CONDITIONEDGE -> @CONDITIONEDGE")
@@ -106,18 +109,22 @@ class WriteQuery(Question):
         goals = self._answer(text).goals if (text := self.tidied(answer)) else ()
         return Marks.of((node for goal in goals for node in goal.nodes), (e for goal in goals for e in goal.edges))
 
-    def warnings(self, answer: str) -> list[str]:
+    def penalties(self, answer: str) -> list[str]:
         """Not the notes on predicates, since it is usual for a variable to be unknown in the other functions."""
-        notes = self._answer(self.tidied(answer)).notes
+        notes = self._answer(answer).notes
         return [printable(note) for note in notes if not note.startswith("{")][:MOST_NOTES]
 
     def assess(self, answer: str) -> Grade:
         query = self._answer(answer)
         trials = Trials(self.subject, [self._model, Observer(query), *guides(self.subject, query)], self.key["tests"])
         trials.search(_TRIES_FOR_AN_ANSWER)
-        counted = (0, *self.key["accidents"])
-        rows = {test: row for test, row in trials.rows.items() if row and row[0].accident in counted}
-        return graded(self._model.query, query, rows)
+        proofs = Proofs(self.subject, self._model.query, query, trials, self.key["accidents"])
+        unproved = proofs.unproved() if graded(self._model.query, query, proofs.rows).score else []
+        grade, doubts = graded(self._model.query, query, proofs.rows), absences(self.subject, _lines_in(query))
+        if unproved and grade.score:
+            names = printable(clipped(", ".join(goal.name for goal in unproved), LISTED_CHARACTERS))
+            doubts.append(f"dflearn cannot tell exactly which tests meet these goals: {names}.")
+        return replace(grade, doubts=tuple(doubts))
 
     @cached_property
     def _model(self) -> Observer:
@@ -159,6 +166,12 @@ def _read(subject: Subject, text: str) -> Query:
     if (size := sum(1 for it in (*patterns, query.passing or EMPTY) for _ in atoms(it))) > limits.GRADED_ATOMS:
         raise DflearnError(f"Written out, the query has {size:,} filters, and grading allows {limits.GRADED_ATOMS:,}.")
     return query
+
+
+def _lines_in(query: Query) -> Iterator[Named]:
+    for each in query.filters:
+        if _LINE.fullmatch(each.text):
+            yield Named(lines=tuple(map(int, re.findall("[0-9]+", each.text))))
 
 
 def _key(subject: Subject, query: Query, goals: Sequence[Goal], tests: Sequence[str], tries: int) -> Key:

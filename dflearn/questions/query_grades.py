@@ -12,7 +12,7 @@ from dflearn.questions.trials import Outcome, Row, having
 from dflearn.render.words import clipped, counted, printable
 
 MOST_NOTES = 5
-_MOST_TESTS_SHOWN, _LISTED_CHARACTERS = 4, 200
+_MOST_TESTS_SHOWN, LISTED_CHARACTERS = 4, 200
 _FOR_THE_COVER_CLAUSE = Fraction(1, 2)
 
 
@@ -96,5 +96,5 @@ def _about_passing(tests: Sequence[str], theirs: Sequence[Outcome], mine: Sequen
 def _unmet(answer: Query, outcomes: Sequence[Outcome]) -> Iterator[Reason]:
     met = pairing.completed(answer.goals, frozenset().union(*(it.met for it in outcomes if it.passes)))
     if unmet := [goal.name for goal in answer.goals if goal not in met]:
-        names = printable(clipped(", ".join(unmet), _LISTED_CHARACTERS))
+        names = printable(clipped(", ".join(unmet), LISTED_CHARACTERS))
         yield Reason.safe("note", f"No test was found for {counted(len(unmet), 'goal')} of your query: {names}.")

@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, fields
+from contextlib import suppress
+from dataclasses import dataclass, field, fields, replace
 from random import Random
 from typing import Any, ClassVar, Literal, Self, TypeVar
 
@@ -10,6 +11,8 @@ from dflearn.analysis.data_flow import DataFlow
 from dflearn.errors import DflearnError
 from dflearn.questions.field_types import check_types
 from dflearn.questions.grades import Grade, Marks
+from dflearn.questions.layouts import Rewrite, other_readings
+from dflearn.questions.naming import Named, absences
 from dflearn.questions.scanning import tidied, tidied_lines
 from dflearn.subject import Subject
 
@@ -19,13 +22,14 @@ Key = dict[str, Any]
 """Data that JSON can hold."""
 HIDDEN: Key = {"hidden": True}
 """Stands for the key in a handout. Such a question can `check` an answer, and cannot grade it."""
+_TWO_READINGS = "The layout of the answer can be read in more than one way."
 
 
 @dataclass(frozen=True, eq=False)
 class Question(ABC):
     """A subclass's fields say what is asked. The key is computed unless it is given, as when a question is thawed.
 
-    Only `compute_key` may call the solver, so that grading with a frozen key is quick and reproducible.
+    `compute_key` does the searching, so that grading with a frozen key is quick and reproducible.
     """
 
     subject: Subject = field(repr=False)
@@ -84,14 +88,47 @@ class Question(ABC):
 
     def grade(self, answer: str) -> Grade:
         """Raises `UnreadableAnswer`, which says how to write it."""
-        return self.assess(text) if (text := self.tidied(answer)) else Grade(0.0, blank=True)
+        if not (text := self.tidied(answer)):
+            return Grade(0.0, blank=True)
+        grade = self.assess(text)
+        doubts = (*absences(self.subject, self.named(text)), *self.slips(text), *grade.doubts)
+        if not doubts and grade.score < 1 and self._reads_better(answer, grade.score):
+            doubts = (_TWO_READINGS,)
+        return replace(grade, doubts=doubts)
+
+    def _reads_better(self, answer: str, score: float) -> bool:
+        """Whether some other reading of its layout would score more."""
+        for reading in other_readings(answer, self.rewrites):
+            with suppress(DflearnError):
+                if (text := self.tidied(reading)) and self.assess(text).score > score:
+                    return True
+        return False
+
+    @property
+    def rewrites(self) -> Sequence[Rewrite]:
+        """What else the layout of an answer could mean."""
+        return ()
 
     def check(self, answer: str) -> Marks:
         """What an answer names, using only what is `told`. Raises `UnreadableAnswer` where `grade` would."""
         return self.picked(answer)[0]
 
-    def warnings(self, answer: str) -> list[str]:
-        """What grading will pass over or charge for, whatever the key is, in an answer that passes `check`."""
+    def warnings(self, answer: str, graph_is_shown: bool = True) -> list[str]:
+        """What may cost points, whatever the key is, in an answer that passes `check`."""
+        if not (text := self.tidied(answer)):
+            return []
+        return [*absences(self.subject, self.named(text), graph_is_shown), *self.slips(text), *self.penalties(text)]
+
+    def named(self, answer: str) -> Iterable[Named]:
+        """What a tidied answer speaks of. If any of it does not exist, the cell warns and a person checks."""
+        return ()
+
+    def slips(self, answer: str) -> list[str]:
+        """What else in a tidied answer no student can have meant. The cell warns of it, and a person checks."""
+        return []
+
+    def penalties(self, answer: str) -> list[str]:
+        """What grading will pass over or charge for in a tidied answer. The cell warns of it."""
         return []
 
     def tidied(self, answer: str) -> str:

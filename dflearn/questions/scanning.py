@@ -21,7 +21,7 @@ _SPELLINGS = (
     (r"[⁄∕÷]", "/"),
     (r"\s+", " "),
 )
-_LABEL = re.compile(r"(?:[A-Za-z][\w -]{0,30}(?:\([^=]{0,60}\))? ?=|(?i:answer) ?:) ?")
+_LABEL = re.compile(r"(?![^=]{0,30}(?i:\bnot\b))(?:[A-Za-z][\w -]{0,30}(?:\([^=]{0,60}\))? ?=|(?i:answer) ?:) ?")
 _EMPTY = re.compile(r"[{(\[] ?∅? ?[})\]]|∅|set\(\)|none|nothing|(?:the )?empty(?: set)?", re.IGNORECASE)
 _BULLET = re.compile(r"^\s*(?:[-*•]|[0-9]{1,3}[.)]|\([0-9]{1,3}\)(?=\s+[0-9\[{]))\s+")
 _QUOTED_OR_COMMENT = re.compile(r"""("(?:\\.|[^"\\])*"?|'(?:\\.|[^'\\])*'?|“[^”]*|‘[^’]*)|(?:^|[ \t])# .*""")
@@ -74,6 +74,12 @@ def groups(text: str, hint: str) -> list[str]:
     if not (parts := [part.strip(" ,") for part in re.split(separator, text) if part.strip(" ,")]):
         raise unreadable(text, hint)
     return parts
+
+
+def lists_paths(text: str) -> bool:
+    """Whether dashes join some of its numbers, and something else parts others."""
+    gaps = re.findall(r"(?<=[0-9])[^0-9]+(?=[0-9])", text)
+    return len({bool(re.search("[-–−→]", gap)) for gap in gaps}) > 1
 
 
 def says_empty(text: str) -> bool:

@@ -1,13 +1,15 @@
 """Questions whose answer is a set, and their partial credit."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Generic
 
 from dflearn.questions.grades import Grade, Marks, Reason
+from dflearn.questions.layouts import Rewrite
 from dflearn.questions.members import M, Notation
+from dflearn.questions.naming import Named
 from dflearn.questions.question import Key, Question
 
 EMPTY = "∅"
@@ -66,7 +68,7 @@ class SetQuestion(Question, Generic[M]):
 
     def assess(self, answer: str) -> Grade:
         listed, optional = self.notation.read(answer, self.flow), self._listed("optional")
-        given, write = listed - optional, self.notation.write
+        given, write = listed - optional, self.writer(answer)
         right = self.right_for(given)
         reasons = [Reason("wrong", *self.why_out(member), write(member)) for member in sorted(given - right)]
         reasons += [Reason("missing", *self.why_in(member), write(member)) for member in sorted(right - given)]
@@ -74,6 +76,17 @@ class SetQuestion(Question, Generic[M]):
             text, marks = self.why_out(member)
             reasons.append(Reason("note", f"{text} Listing it costs nothing.", marks, write(member)))
         return Grade(float(self.score(given, right)), tuple(reasons))
+
+    def writer(self, answer: str) -> Callable[[M], str]:
+        """How to quote a member to the student who gave this tidied answer."""
+        return self.notation.write
+
+    def named(self, answer: str) -> Iterable[Named]:
+        return map(self.notation.named, self.notation.read(answer, self.flow))
+
+    @property
+    def rewrites(self) -> Sequence[Rewrite]:
+        return self.notation.rewrites
 
     def right_for(self, given: Set[M]) -> Set[M]:
         """The right answer. Where there are several, the nearest to the given one."""
@@ -97,7 +110,9 @@ class SetQuestion(Question, Generic[M]):
         members, marks = sorted(self._given(answer)), Marks()
         for member in members:
             marks |= self.marks_of(member)
-        return marks, tuple(map(self.notation.write, members)) or ((EMPTY,) if self.tidied(answer) else ())
+        if not (text := self.tidied(answer)):
+            return marks, ()
+        return marks, tuple(map(self.writer(text), members)) or (EMPTY,)
 
     def _given(self, answer: str) -> frozenset[M]:
         return self.notation.read(text, self.flow) if (text := self.tidied(answer)) else frozenset()

@@ -71,11 +71,14 @@ class Trials:
         self._borders: list[tuple[int, str, str]] = []
         self._tries = self._steps = 0
         for test in tests:
-            self._run(test, STEPS)
+            self.add(test)
         predicates = (text for each in observers for text in _PREDICATE.findall(each.query.source.text))
         constants = dict.fromkeys(value for text in predicates for _, value in values(text))
         near = (it for c in islice(constants, _MOST_CONSTANTS) for it in (c, int(c) - 1, int(c) + 1))
         self._landmarks = {*_SPREAD, *near}
+
+    def add(self, test: str) -> None:
+        self._run(test, STEPS)
 
     def search(self, tries: int) -> None:
         """Turn one dial of a test at a time. Where two settings have different outcomes, close in on the border."""

@@ -1,7 +1,7 @@
 """Questions that the instructor writes: multiple choice, and free text for a person to mark."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 from string import ascii_uppercase
@@ -12,16 +12,20 @@ from dflearn.errors import DflearnError
 from dflearn.questions.explanations import joined, why_no_pair
 from dflearn.questions.grades import Grade, Marks, Reason, UnreadableAnswer
 from dflearn.questions.question import Key, Question, shuffled
-from dflearn.questions.scanning import scan, tidied, within_limit
+from dflearn.questions.scanning import scan, tidied, unreadable, within_limit
 from dflearn.questions.sets import set_score
 from dflearn.subject import Subject
 
 _DISTRACTORS = 3
+_BRACKETED = re.compile(r"\([A-Z]\)(?:[ ,;]*\([A-Z]\))*")
 
 
 @dataclass(frozen=True, eq=False)
 class Choice(Question):
-    """`correct` is an option's text or letter. A list of those makes it a question with `several` answers."""
+    """`correct` is an option's text or letter. A list of those makes it a question with `several` answers.
+
+    Where the texts are themselves letters, a letter in brackets, as in `(B)`, is never taken for a text.
+    """
 
     options: Sequence[str]
     correct: str | Sequence[str] = ""
@@ -49,12 +53,26 @@ class Choice(Question):
     def compute_key(self) -> Key:
         if not 2 <= len(set(self.options)) == len(self.options) <= len(ascii_uppercase):
             raise DflearnError(f"options must be a list of 2 to {len(ascii_uppercase)} different texts.")
-        letters = {letter.lower(): letter for letter in self.lettered} | {letter: letter for letter in self.lettered}
-        letters |= {option: letter for letter, option in self.lettered.items()}
         named = [self.correct] if isinstance(self.correct, str) else self.correct
-        if not named or any(name not in letters for name in named):
-            raise DflearnError(f"correct must be an option's text or its letter, {self._range}, or a list of those.")
-        return {"members": sorted({letters[name] for name in named}), "explanation": self.explanation}
+        if not named:
+            raise self._bad_correct()
+        return {"members": sorted(set(map(self._meant_by, named))), "explanation": self.explanation}
+
+    def _meant_by(self, correct: str) -> str:
+        """The letter of the option that the instructor names."""
+        by_text = {option: letter for letter, option in self.lettered.items()}
+        if correct in self.lettered and by_text.get(correct, correct) != correct:
+            other = by_text[correct]
+            raise DflearnError(
+                f'correct = "{correct}" could be option {correct}, or option {other}, which has that text.'
+                f' Write "({correct})" or "({other})".'
+            )
+        if (letter := by_text.get(correct) or correct.strip("()").upper()) not in self.lettered:
+            raise self._bad_correct()
+        return letter
+
+    def _bad_correct(self) -> DflearnError:
+        return DflearnError(f"correct must be an option's text or its letter, {self._range}, or a list of those.")
 
     @property
     def lettered(self) -> dict[str, str]:
@@ -71,18 +89,21 @@ class Choice(Question):
 
     @property
     def hint(self) -> str:
-        return "Write their letters, with commas between." if self.several else f"Write its letter, {self._range}."
+        form = " in brackets" if self._has_letters_as_texts else ""
+        if self.several:
+            return f"Write their letters{form}, with commas between."
+        return f"Write its letter{form}, {self._range}."
 
     @property
     def solution(self) -> str:
-        return ", ".join(self.key["members"])
+        return self._written(self.key["members"])
 
     @property
     def choices(self) -> tuple[str, ...]:
         return tuple(self.lettered)
 
     def picking(self, answer: str, pick: str) -> str:
-        return ", ".join(sorted(self._read(answer) ^ {pick})) if self.several else pick
+        return self._written(self._read(answer) ^ {pick} if self.several else {pick})
 
     def picked(self, answer: str) -> tuple[Marks, tuple[str, ...]]:
         return Marks(), tuple(sorted(self._read(answer)))
@@ -102,33 +123,59 @@ class Choice(Question):
     def _range(self) -> str:
         return f"A to {list(self.lettered)[-1]}"
 
+    @property
+    def _has_letters_as_texts(self) -> bool:
+        """Whether some option's text could pass for the letters of others."""
+        texts = {letter: tidied(option, keep_label=True) for letter, option in self.lettered.items()}
+        return any(self._letters_in(text) not in (set(), {letter}) for letter, text in texts.items())
+
+    def _written(self, letters: Iterable[str]) -> str:
+        return ", ".join(f"({letter})" if self._has_letters_as_texts else letter for letter in sorted(letters))
+
     def _read(self, answer: str) -> set[str]:
+        """The options that an answer names by letter or by text. It is unreadable if those readings differ."""
         if not (text := tidied(answer)):
             return set()
-        if quoted := self._quoted(answer):
-            if len(quoted) > 1:
-                raise UnreadableAnswer(f"That could be option {joined(quoted, 'or')}. {self.hint}")
-            return set(quoted)
+        labelled = tidied(answer, keep_label=True)
+        letters = set() if labelled != text and labelled in self.options else self._letters_in(text)
+        readings = [letters]
+        if not _BRACKETED.fullmatch(text):
+            readings += [{letter} for letter in self._quoted(answer, is_letters=bool(letters))]
+            readings += [self._texts_in(text)] if letters and self.several else []
+        if not (distinct := {frozenset(reading) for reading in readings if reading}):
+            raise unreadable(text, self.hint)
+        if len(distinct) > 1:
+            choices = joined(sorted("+".join(sorted(reading)) for reading in distinct), "or")
+            raise UnreadableAnswer(f"That could be option {choices}. {self.hint}")
+        return set(distinct.pop())
+
+    def _letters_in(self, text: str) -> set[str]:
+        """The letters that the text is a list of, if it is one, and if so many may be chosen."""
         letters = "".join(self.lettered)
         pattern = rf"\b(?:[{letters}]+|[{letters.lower()}])\b"
-        given = {letter for found in scan(text, pattern, "{}()[].", self.hint) for letter in found[0].upper()}
-        if len(given) > 1 and not self.several:
-            raise UnreadableAnswer(f"Only one option may be chosen. {self.hint}")
-        return given
+        try:
+            given = {letter for found in scan(text, pattern, "{}()[].", hint="") for letter in found[0].upper()}
+        except UnreadableAnswer:
+            return set()
+        return given if self.several or len(given) == 1 else set()
 
-    def _quoted(self, answer: str) -> list[str]:
+    def _texts_in(self, text: str) -> set[str]:
+        """For a list of letters, the options that it names if those that can be texts are."""
+        words = [word for word in re.findall(r"\w+", text) if self._letters_in(word)]
+        return {it for word in words for it in self._quoted(word, is_letters=True) or self._letters_in(word)}
+
+    def _quoted(self, answer: str, is_letters: bool) -> list[str]:
         """The options whose text the answer is, as closely as any. `x = 1` and `y = 1` differ only in their labels.
 
-        A letter is read as a letter, even where it is also the text of an option.
+        What `is_letters` is never part of an option, and in capitals is never a text in small letters.
         """
-        for mine, its in ((True, True), (False, True), (True, False)):
-            if (text := tidied(answer, keep_label=mine)).upper() in self.lettered:
-                break
+        for mine, its in ((True, True), (False, True), *([] if is_letters else [(True, False)])):
+            text = tidied(answer, keep_label=mine)
             patterns = {
                 letter: rf"(?i:\(?{letter}[.)] ?)?{re.escape(tidied(option, keep_label=its))}"
                 for letter, option in self.lettered.items()
             }
-            for flags in (re.NOFLAG, re.IGNORECASE):
+            for flags in (re.NOFLAG,) if is_letters and text.isupper() else (re.NOFLAG, re.IGNORECASE):
                 if found := [letter for letter, pattern in patterns.items() if re.fullmatch(pattern, text, flags)]:
                     return found
         return []

@@ -55,6 +55,13 @@ class Given:
     def is_null(self) -> bool:
         return not self.quoted and self.text.lower() == b"null"
 
+    @property
+    def leaves(self) -> "list[Given]":
+        """The single values in it, in order. One with no name of its own has that of its list."""
+        if self.parts is None:
+            return [self]
+        return [replace(leaf, name=leaf.name or self.name) for part in self.parts for leaf in part.leaves]
+
     def __str__(self) -> str:
         if self.parts is not None:
             return "[" + ", ".join(map(str, self.parts[:8])) + (", ...]" if self.parts[8:] else "]")

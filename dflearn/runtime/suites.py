@@ -1,12 +1,18 @@
-"""Test suites in files: a test on each line, or a table as a spreadsheet saves it."""
+"""Test suites as people write them: a test on each line, a set in braces, or a table as a spreadsheet saves it."""
 
 import csv
 import io
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from dflearn.errors import BadTest, suggestion
 from dflearn.files import read_text
+from dflearn.lang.types import Floating, Integer, is_text
+from dflearn.runtime.given import Given, parse_test, quoted, tests_on
+from dflearn.runtime.inputs import Interface
+from dflearn.runtime.trace import Runner
+from dflearn.runtime.walks import Walker
 
 _NOT_INPUTS = re.compile(
     r"|#|no\.?|id|name|(test|case)\W*(case|id|name|no\.?|number)?|expect.*"
@@ -17,6 +23,37 @@ _DECIMAL_COMMA = re.compile(r"[-+−]?\d+,\d+(?:[eE][-+]?\d+)?")
 _THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _THOUSANDS_POINT = re.compile(r"[-+−]?[1-9]\d{0,2}\.\d{3}")
 _SEPARATORS = ",;\t"
+
+
+def separated(line: str, runner: Runner | Walker) -> list[str]:
+    """The tests on a line. For a program with one input, `{-1, 0, 1001}` is three."""
+    if len(tests := tests_on(line)) > 1 or isinstance(runner, Walker):
+        return tests
+    try:
+        values = parse_test(tests[0])
+    except BadTest:
+        return tests
+    interface = runner.executable.interface
+    if len(values) != 1 or not _holds_tests(values[0], interface):
+        return tests
+    return [_as_a_test(leaf) for leaf in replace(values[0], name="").leaves]
+
+
+def _holds_tests(value: Given, interface: Interface) -> bool:
+    """Whether it is a list of what the program takes only one of."""
+    if value.parts is None or not value.leaves or interface.optional or interface.takes_arguments:
+        return False
+    if interface.most_reads is None or len(interface.parameters) + interface.most_reads != 1:
+        return False
+    if not interface.parameters:
+        return value.braced or not value.name  # `A=[3, 1]` is an array, though only one of its cells is read.
+    type = interface.parameters[0].type
+    return isinstance(type, Integer | Floating) or (is_text(type) and all(it.quoted == '"' for it in value.leaves))
+
+
+def _as_a_test(value: Given) -> str:
+    text = quoted(value.text, value.quoted) if value.quoted else value.text.decode(errors="replace")
+    return f"{value.name}={text}" if value.name else text
 
 
 def read_suite(path: Path, names: tuple[str, ...]) -> list[str]:

@@ -27,7 +27,7 @@ class Answer(Widget):
         marks, members = Marks(), tuple[str, ...]()
         try:
             marks, members = question.check(answer), question.picked(answer)[1]
-            verdict = _verdict(question, answer, hint, points)
+            verdict = _verdict(question, answer, hint, points, graph_is_shown=figure != "none")
         except DflearnError as error:
             too_long = "A person will mark this, but will see it cut short."
             headline = too_long if question.by_hand else "This cannot be marked yet."
@@ -44,28 +44,30 @@ class Answer(Widget):
         return html.printed(Document(self.view["headline"], tuple(map(Sentence, filter(None, sentences))), ""))
 
 
-def _verdict(question: Question, answer: str, hint: str, points: float | None) -> dict[str, Any]:
+def _verdict(question: Question, answer: str, hint: str, points: float | None, graph_is_shown: bool) -> dict[str, Any]:
     if not question.tidied(answer):
         return {"state": "blank", "headline": "No answer yet.", "detail": f"Type it under the first line. {hint}"}
+    warnings = question.warnings(answer, graph_is_shown)
     if points is not None:
-        return _scored(question.grade(answer), points)
+        return _scored(question.grade(answer), points, warnings)
     if question.by_hand:
         return {"state": "readable", "headline": "A person will mark this.", "detail": ""}
-    if warnings := question.warnings(answer):
+    if warnings:
         headline = "This can be marked, but may lose points."
         return {"state": "unreadable", "headline": headline, "detail": "", "reasons": warnings}
     return {"state": "readable", "headline": "Well formed.", "detail": "That does not say whether it is right."}
 
 
-def _scored(grade: Grade, points: float) -> dict[str, Any]:
+def _scored(grade: Grade, points: float, warnings: list[str]) -> dict[str, Any]:
     """The reasons are those that leave the rest of the answer to be found."""
     state = "right" if grade.score == 1 else "partly" if grade.score else "wrong"
     opening = {"right": "Right", "partly": "Partly right", "wrong": "Not right"}[state]
+    reasons = [reason.text for reason in grade.withheld().reasons]
     return {
         "state": state,
         "headline": f"{opening}: {round(grade.score * points, 2):g} of {points:g}.",
-        "detail": "",
-        "reasons": [reason.text for reason in grade.withheld().reasons],
+        "detail": "A person will check this mark." if grade.doubts else "",
+        "reasons": list(dict.fromkeys([*warnings, *reasons])),
     }
 
 

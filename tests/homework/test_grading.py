@@ -127,7 +127,7 @@ def test_a_locale_that_is_not_utf8_gives_the_same_grades_with_no_solver_and_no_s
 def test_a_test_that_never_ends_meets_a_named_limit(course):
     course.hand_in("a.ipynb", course.solved(test="x=-1"))
     course.hand_in("b.ipynb", course.solved())
-    assert course.grade() == {"a": ("ok", "6"), "b": FULL}
+    assert course.grade() == {"a": ("check-answers", "6"), "b": FULL}
     assert "does not end within the limit of" in course.page("a")
 
 

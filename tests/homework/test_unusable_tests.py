@@ -64,7 +64,7 @@ def test_a_zero_still_gets_feedback_on_the_readable_tests(out, tmp_path, answers
         ("suite", "x=1\nx=2\nx=3\nx=4", MAY_LOSE, "multiplied by 2/4", 0.5),
         ("suite", "q=1\nq=2", NOT_YET, CAUSE, 0),
         ("faults", "q=1\nx=1", MAY_LOSE, CAUSE, 1),
-        ("faults", "x=0\n0\nx=1", MAY_LOSE, "Only the first 2", 0),
+        ("faults", "x=0\nx=-1\nx=1", MAY_LOSE, "Only the first 2", 0),
         ("pair", "x=-1", MAY_LOSE, "does not end", 0),
         ("pair", "q=1", NOT_YET, CAUSE, 0),
         pytest.param("why", "so " * 7_000, "A person will mark this, but will see it cut short.", "", None, id="long"),

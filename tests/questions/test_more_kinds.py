@@ -110,7 +110,7 @@ def test_bad_tests_are_named_and_the_rest_are_graded():
     grade = ask("suite", STALLS, criterion="all-defs", most=None, key={"goals": ["d1(y)"]}).grade("x=7\nx=0\nq=1\nx=2")
     endless, faulting, unreadable = (reason.text for reason in grade.withheld().reasons)
     assert grade.score == 1
-    assert "20,000 steps" in endless
+    assert "1,000,000 steps" in endless
     assert "stops on line 2" in faulting
     assert "'q=1'" in unreadable
 
@@ -258,7 +258,11 @@ def test_an_answer_is_checked_without_the_key(kind):
         ({"kind": "give-path", "var": "s", "definition": 1, "use": 5}, "none", ["The answer is not right."]),
         ({"kind": "count", "var": "s", "use": "c"}, "9", ["The answer is not right."]),
         ({"kind": "coverage", "tests": ["1 1"]}, "0%", ["The answer is not right."]),
-        ({"kind": "test-for-pair", "pair": "(s, 3, 3)"}, "1 1", ["The test does not cover the pair."]),
+        (
+            {"kind": "test-for-pair", "pair": "(s, 3, 3)"},
+            "1 1",
+            ["In your test, the pair is not covered. It takes the path 1-2-3-4-5."],
+        ),
     ],
 )
 def test_a_withheld_grade_tells_only_what_sort_of_mistake_and_how_many(fields, answer, texts):

@@ -82,7 +82,7 @@ WRONG = {
 @pytest.mark.parametrize(("model", "answer"), [(model, it) for model, answers in RIGHT.items() for it in answers])
 def test_another_spelling_earns_full_marks(model, answer):
     grade = ask(model).grade(answer)
-    assert (grade.score, {reason.kind for reason in grade.reasons} - {"note"}) == (1, set())
+    assert (grade.score, grade.doubts, {reason.kind for reason in grade.reasons} - {"note"}) == (1, (), set())
 
 
 def test_selecting_more_than_the_aim_costs_marks_even_if_it_follows_from_the_aim():
@@ -203,14 +203,16 @@ def test_differences_that_no_single_number_shows_are_found(source, model, right,
     assert [ask(model, source, "h").grade(answer).score for answer in (right, wrong)] == [1, 0]
 
 
-def test_grading_never_loads_the_solver():
+def test_goals_that_are_spelt_as_in_the_model_need_no_solver():
     script = """if True:
         import json, sys
         from dflearn import Conventions
         from dflearn.questions import thaw
         from dflearn.subject import Subject
         text, frozen = json.load(sys.stdin)
-        assert thaw(Subject.of_text(text, Conventions.of(), "top"), frozen).grade("cover @9").score == 0.5
+        question = thaw(Subject.of_text(text, Conventions.of(), "top"), frozen)
+        assert question.grade("cover @9").score == 0.5
+        assert question.grade("COVER @line(9) passing COMPLEMENT(@call(f))*").score == 1
         assert "z3" not in sys.modules"""
     given = json.dumps([SOURCE, ask(NO_F).freeze()])
     subprocess.run([sys.executable, "-c", script], input=given, text=True, check=True)
