@@ -88,6 +88,12 @@ def test_a_copy_under_another_name_is_left_out(written, name):
     assert published(*copies, "saved.txt") == PAGES
 
 
+def test_files_that_an_editor_or_a_spreadsheet_saved_are_left_out(written):
+    Path("mine/hw.txt").write_text((written / "hw.toml").read_text(), newline="\r")
+    Path("mine/marks.txt").write_text("Homework 1\n\n" + (written / "results/grades.csv").read_text().replace(",", ";"))
+    assert published("hw.txt", "marks.txt") == PAGES
+
+
 def test_a_solved_notebook_with_its_title_and_setup_cut_out_is_left_out(written):
     notebook = json.loads((written / "assigned/instructor/hw.ipynb").read_bytes())
     Path("mine/rest.ipynb").write_text(json.dumps(notebook | {"cells": notebook["cells"][2:]}))

@@ -19,6 +19,7 @@ from dflearn.errors import DflearnError
 from dflearn.homework import key
 from dflearn.homework.answers import answers_in, stamp_in
 from dflearn.homework.results import storage
+from dflearn.homework.results.tables import Table
 from dflearn.homework.text import decoded
 
 
@@ -42,7 +43,7 @@ _SIGNS = {
 }
 """What only our own pages and exports hold, also those of earlier versions."""
 _RESULT_COLUMNS = (
-    {"student", "status", "score", "max_score"},
+    {"student", "status", "score", "max score"},
     {"student", "question", "mark"},
     {"student", "id", "section"},
     {"identifier", "grade"},
@@ -116,7 +117,7 @@ def _secrets_in(content: bytes, nesting: int = _NESTING) -> Iterator[Secret]:
 
 def _in_file(content: bytes) -> Secret | None:
     try:
-        text = decoded(content, "")
+        text = re.sub(r"\r\n?", "\n", decoded(content, ""))
     except DflearnError:
         return None
     with suppress(ValueError, RecursionError, TypeError, KeyError, AttributeError):
@@ -151,8 +152,7 @@ def _in_text(text: str) -> Secret | None:
         return _SIGNS[sign]
     if stamp_in(text) and "(solutions)" in text:
         return Secret.ANSWERS
-    columns = {cell.strip(' "\r').casefold() for cell in re.split(r"[,;\t]", text.partition("\n")[0])}
-    if any(columns >= ours for ours in _RESULT_COLUMNS):
+    if _is_a_table_of_marks(text):
         return Secret.RESULTS
     try:
         is_an_assignment = tomllib.loads(text).keys() >= {"programs", "questions"}
@@ -160,6 +160,16 @@ def _in_text(text: str) -> Secret | None:
         # A draft need not be valid. A page of a manual may quote one, between fences.
         is_an_assignment = bool(_QUESTIONS.search(text)) and "```" not in text
     return Secret.ASSIGNMENT if is_an_assignment else None
+
+
+def _is_a_table_of_marks(text: str) -> bool:
+    """A page of a manual may quote the headings, between fences."""
+    try:
+        table = Table.read(text.encode(), "", lambda cells: any(ours <= set(cells) for ours in _RESULT_COLUMNS))
+    except DflearnError:
+        # The headings were found, and a row is damaged.
+        return True
+    return table is not None and not any("```" in cell for row in table.rows[: table.top] for cell in row)
 
 
 def _members(content: bytes) -> Iterator[bytes]:

@@ -8,7 +8,6 @@ from pathlib import PurePosixPath
 from dflearn.errors import DflearnError
 from dflearn.homework.file_names import is_inside
 from dflearn.homework.publishing import Draft, digest_at
-from dflearn.homework.publishing import digest as digest
 
 
 def publish(files: Draft, ours: Mapping[str, str], is_first_run: bool) -> dict[str, str]:
