@@ -3,14 +3,18 @@
 import json
 import os
 import shutil
+import subprocess
 import sys
+import tomllib
 from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
 from browser.lab_server import private_environment, running
+from click.testing import CliRunner
 
 from dflearn import DflearnError, lab
+from dflearn.cli import main
 
 CHECKOUT = Path(__file__).parent.parent
 FIRST = Path("notebooks/00-demo.ipynb")
@@ -23,6 +27,39 @@ def test_it_copies_every_notebook_and_exercise(tmp_path):
     assert {path.parent.name for path in shipped} == {"notebooks", "exercises"}
     for path in shipped:
         assert (tmp_path / "new" / "folder" / path.relative_to(CHECKOUT)).read_bytes() == path.read_bytes()
+
+
+def secrets_in(folder):
+    """The course's hidden faults, seeds and model answers that some file there holds."""
+    assignments = [tomllib.loads(path.read_text("utf-8")) for path in CHECKOUT.glob("exercises/*.toml")]
+    questions = [question for assignment in assignments for question in assignment["questions"]]
+    secrets = {edit for question in questions for edit in question.get("edits", ()) if len(edit) > 10}
+    secrets |= {question["model"].strip()[:40] for question in questions if "model" in question}
+    secrets |= {f"seed = {question['seed']}" for question in questions if "seed" in question}
+    texts = [path.read_text("utf-8", "replace") for path in folder.rglob("*") if path.is_file()]
+    return {secret for secret in secrets if any(secret in text for text in texts)}
+
+
+@pytest.mark.parametrize("options", [[], ["--instructor"]])
+def test_only_an_instructor_gets_the_hidden_faults_and_model_answers(tmp_path, monkeypatch, options):
+    served = []
+    monkeypatch.setattr(lab, "_serve", served.extend)
+    assert CliRunner().invoke(main, ["lab", *options, str(tmp_path), "--no-browser"]).exit_code == 0
+    assert "--no-browser" in served and "--instructor" not in served
+    assert secrets_in(tmp_path) == (secrets_in(CHECKOUT / "exercises") if options else set())
+    assert bool(list(tmp_path.rglob("*.toml"))) == bool(options)
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="Binder's script needs Bash.")
+def test_binder_shows_no_hidden_faults_or_model_answers(tmp_path):
+    for part in ("binder", "dflearn/lab_config", "docs", "exercises", "notebooks", "tests/homework"):
+        shutil.copytree(CHECKOUT / part, tmp_path / "home" / part)
+    assert secrets_in(tmp_path / "home")
+    environment = private_environment(tmp_path)
+    environment["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    subprocess.run(["bash", "binder/postBuild"], cwd=tmp_path / "home", env=environment, check=True)
+    assert secrets_in(tmp_path / "home") == set()
+    assert (tmp_path / "home" / FIRST).exists()
 
 
 def test_an_edited_notebook_is_kept_and_a_deleted_one_comes_back(tmp_path):
