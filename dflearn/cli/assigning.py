@@ -90,7 +90,7 @@ def exam(file: Path, out: Path, versions: int | None, seed: int | None, force: b
 
 def _report(assignment: "Assignment", written: "Written", is_varied: bool) -> None:
     """Says what became of earlier handouts, and which programs do not vary."""
-    from dflearn.homework.dealing import edited_despite_pins
+    from dflearn.homework.dealing import edited_despite_pins, reworded
     from dflearn.homework.replacing import named
     from dflearn.homework.variants.pins import pins_of, required_pins
 
@@ -99,6 +99,8 @@ def _report(assignment: "Assignment", written: "Written", is_varied: bool) -> No
         click.echo(printable(f"Now outdated, so hand out the new files: {named(dealt.outdated)}."))
     elif written.earlier:
         click.echo("What was handed out before stays valid.")
+        if ids := reworded(assignment, written.earlier, dealt.key):
+            click.echo(f"Check that the new words still ask what those handouts ask, in: {', '.join(ids)}.")
     if written.kept_key:
         click.echo(f"The earlier key is kept as {written.kept_key}.")
     if not is_varied:

@@ -78,6 +78,26 @@ def edited_despite_pins(assignment: Assignment, variant: Variant) -> dict[str, s
     }
 
 
+def reworded(assignment: Assignment, earlier: Key, key: Key) -> list[str]:
+    """The ids of the questions whose new words may not fit what was dealt.
+
+    Either they name a part of the program that some variants do not ask about, or they come with a new typed key.
+    """
+    base, before, pinned = assignment.base, next(iter(earlier.variants.values())), pins_of(assignment).items
+    ids = []
+    for item in base.items:
+        if (old := before.item(item.id)) is None:
+            continue
+        question, was = base.questions[item.id], before.questions[old.id]
+        dealt = (each.item(item.id) or item for each in key.variants.values())
+        if question.secret_fields and not question.by_hand:
+            if question.solution != was.solution and (item.text, question.prompt) != (old.text, was.prompt):
+                ids.append(item.id)
+        elif item.id in pinned and item.text != old.text and any(each.asked != item.asked for each in dealt):
+            ids.append(item.id)
+    return ids
+
+
 def _seed(name: str, seed: int) -> str:
     return f"{name}\n{seed}"
 

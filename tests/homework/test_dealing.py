@@ -194,6 +194,20 @@ def test_with_no_roster(tmp_path):
     assert contents(tmp_path / "out") == before
 
 
+def test_new_words_that_may_ask_something_else_are_named(current, tmp_path):
+    assert "ask, in: q1." in current.assign(text=TEXT.replace("points = 3", 'text = "Follow parcels."'))
+    (other := tmp_path / "other").mkdir()
+    assign(other)
+    assert "ask, in: pick." in assign(other, SMALL.replace("stronger", "weaker").replace('"B"', '"A"')).output
+
+
+@pytest.mark.parametrize(("name", "roster"), [("kinds", "roster.csv"), ("lines", None)])
+def test_every_kind_that_the_released_version_dealt_stays_valid(tmp_path, name, roster):
+    folder = shutil.copytree(FORMAT1 / name, tmp_path / name)
+    options = ["--roster", folder / roster] if roster else []
+    assert "stays valid" in dflearn("assign", folder / f"{name}.toml", "--out", folder, *options).output
+
+
 def test_a_question_with_no_program_of_its_own_may_be_moved(tmp_path):
     text = (EXERCISES / "homework3.toml").read_text("utf-8")
     head, *questions = text.split("[[questions]]")

@@ -11,7 +11,7 @@ from dflearn.homework.variants.family import Family
 from dflearn.homework.variants.pins import Pins, names_a_place, required_pins
 from dflearn.homework.variants.questions import is_an_alternative
 
-_DRIFT = 0.25
+_DRIFT = 0.1
 """The share of the variants that a repeated search may miss only because scores and analyses have been corrected."""
 
 
@@ -119,6 +119,6 @@ class InferredOrigin(Origin):
             is_same_program = any(program.text == part.program.text for program in variant.programs.values())
             missed += bool(others) or not is_same_program
             differing |= others if is_same_program else set()
-        if missed <= _DRIFT * len(self.earlier.variants):
+        if missed < _DRIFT * len(self.earlier.variants):
             return set()
         return differing or {item.id for item in items}
