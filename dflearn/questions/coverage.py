@@ -12,7 +12,7 @@ from dflearn.analysis.pairs import Pair
 from dflearn.coverage.measure import percent
 from dflearn.errors import DflearnError
 from dflearn.fql.parser import is_query
-from dflearn.questions import routes
+from dflearn.questions import layouts, routes
 from dflearn.questions.deciding import criterion_or_query
 from dflearn.questions.explanations import joined, why_no_pair, why_not_covered
 from dflearn.questions.figures import impossibilities, read_figure
@@ -132,6 +132,10 @@ class CoverageFigure(TestsQuestion):
         denominator = () if figure.denominator == self._denominator else (self._what_counts(),)
         doubts = ("The answer 1 could be a count, or 100%.",) if figure.is_a_count and figure.value else ()
         return Grade(0.0, self._what_is_covered() + denominator, doubts=doubts)
+
+    @property
+    def rewrites(self) -> Sequence[layouts.Rewrite]:
+        return layouts.OF_FIGURES
 
     def slips(self, answer: str) -> list[str]:
         """A count is compared with all the goals, since the cell does not know which are infeasible."""

@@ -23,9 +23,16 @@ OF_PATHS: tuple[Rewrite, ...] = (
     (r"(?<=[0-9])[ \t]*[, ][ \t]*(?=[0-9])", "-"),
     (r",", "\n"),
     (r"(?<=[0-9])[ \t]*:[ \t]*(?=[0-9])", "-"),
+    (r"\b([0-9]{1,9})\)?, ?\(?\1(?=[-,])", r"\1"),
     _LEADING_NUMBER,
 )
-"""A path that goes on in the next line, commas that join nodes or part paths, `1: 2-3`, and a path's number."""
+"""A path over two lines, commas that join nodes or part paths, `1: 2-3`, a path as its edges, and a path's number."""
+OF_NODES: tuple[Rewrite, ...] = ((r"=", ","),)
+"""A first node that passes for a label."""
+OF_FIGURES: tuple[Rewrite, ...] = ((r"^(0?[.,][0-9]+) ?%$", r"\1"),)
+"""`0.57%` for 57%."""
+OF_VERDICTS: tuple[Rewrite, ...] = ((r"^1$", "yes"),)
+"""C's true, and not node 1."""
 OF_VARIABLES: tuple[Rewrite, ...] = ((r"[][]", " "), (r"=", ","), (r"->|\.(?=\w)", ","))
 """`A[i]` for both of its variables, a first variable that passes for a label, and `a.b` for two."""
 OF_PAIRS: tuple[Rewrite, ...] = (
@@ -35,7 +42,7 @@ OF_PAIRS: tuple[Rewrite, ...] = (
 OF_TESTS: tuple[Rewrite, ...] = (
     (r"(?m)^[ \t]*-[ \t]+(?=[0-9])", "-"),
     (r"(?m)^[ \t]*(?:-|[0-9]{1,3}\.)[ \t]+(?=[-0-9])", ""),
-    (r"[;]", "\n"),
+    (r";", "\n"),
     (r"\s*\n\s*", ", "),
 )
 """A bullet that is a sign, a sign or a value that is a bullet, tests with `;` between, and one test on many lines."""

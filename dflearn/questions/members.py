@@ -115,7 +115,7 @@ def _pair_text(member: tuple[Any, ...]) -> str:
 
 
 NODES: Notation[int] = Notation(
-    "Write numbers with commas between, or {} for none.", _nodes, str, lambda id: Named(nodes=(id,))
+    "Write numbers with commas between, or {} for none.", _nodes, str, lambda id: Named(nodes=(id,)), layouts.OF_NODES
 )
 EDGES = Notation("Write each edge as (from, to) or from->to, or {} for none.", _edges, _tuple_text, Named.along)
 VARIABLES: Notation[str] = Notation(

@@ -13,7 +13,7 @@ from dflearn.analysis.pairs import Pair, rows
 from dflearn.analysis.path_check import check_path, read_path
 from dflearn.analysis.paths import shortest_def_clear_path
 from dflearn.errors import DflearnError
-from dflearn.questions import routes
+from dflearn.questions import layouts, routes
 from dflearn.questions.explanations import no_such_node, why_a_pair, why_no_definition, why_no_pair
 from dflearn.questions.grades import Grade, Marks, Reason
 from dflearn.questions.naming import Named
@@ -109,6 +109,10 @@ class JudgePath(Question):
     def named(self, answer: str) -> Iterable[Named]:
         blamed = self._read(answer)[1]
         return () if blamed is None else (Named(nodes=(blamed,)),)
+
+    @property
+    def rewrites(self) -> Sequence[layouts.Rewrite]:
+        return layouts.OF_VERDICTS
 
     def _why_innocent(self, id: int) -> str:
         place = self.place(id).capitalize()

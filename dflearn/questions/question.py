@@ -13,7 +13,7 @@ from dflearn.questions.field_types import check_types
 from dflearn.questions.grades import Grade, Marks
 from dflearn.questions.layouts import Rewrite, other_readings
 from dflearn.questions.naming import Named, absences
-from dflearn.questions.scanning import tidied, tidied_lines
+from dflearn.questions.scanning import says_nothing, tidied, tidied_lines
 from dflearn.subject import Subject
 
 T = TypeVar("T")
@@ -132,7 +132,9 @@ class Question(ABC):
         return []
 
     def tidied(self, answer: str) -> str:
-        return tidied_lines(answer) if self.multiline else tidied(answer)
+        """What passes for nothing but labels or bullets stays as it is, so as not to pass for a blank."""
+        text = tidied_lines(answer) if self.multiline else tidied(answer)
+        return text if text or says_nothing(answer) else answer.strip()
 
     def freeze(self) -> dict[str, Any]:
         """The question and its key as JSON data, for `thaw`."""

@@ -21,7 +21,9 @@ _SPELLINGS = (
     (r"[⁄∕÷]", "/"),
     (r"\s+", " "),
 )
-_LABEL = re.compile(r"(?![^=]{0,30}(?i:\bnot\b))(?:[A-Za-z][\w -]{0,30}(?:\([^=]{0,60}\))? ?=|(?i:answer) ?:) ?")
+_LABEL = re.compile(
+    r"(?![^=]{0,30}(?i:\bnot\b|killed|redefined))(?:[A-Za-z][\w -]{0,30}(?:\([^=]{0,60}\))? ?=|(?i:answer) ?:) ?"
+)
 _EMPTY = re.compile(r"[{(\[] ?∅? ?[})\]]|∅|set\(\)|none|nothing|(?:the )?empty(?: set)?", re.IGNORECASE)
 _BULLET = re.compile(r"^\s*(?:[-*•]|[0-9]{1,3}[.)]|\([0-9]{1,3}\)(?=\s+[0-9\[{]))\s+")
 _QUOTED_OR_COMMENT = re.compile(r"""("(?:\\.|[^"\\])*"?|'(?:\\.|[^'\\])*'?|“[^”]*|‘[^’]*)|(?:^|[ \t])# .*""")
@@ -59,6 +61,11 @@ def tidied_lines(answer: str) -> str:
     """The lines that hold something, each tidied, and without the bullet or number of a list."""
     lines = (tidied(_BULLET.sub("", line)) for line in uncommented(within_limit(answer)).splitlines())
     return "\n".join(line for line in lines if line)
+
+
+def says_nothing(answer: str) -> bool:
+    """Whether there is no letter or digit in it, beyond the word "answer"."""
+    return not re.search(r"\w", re.sub("(?i)answer", "", answer))
 
 
 def groups(text: str, hint: str) -> list[str]:

@@ -196,7 +196,11 @@ def test_a_warning_tells_no_right_answer_from_a_wrong_one():
         ({"kind": "du-paths", "var": "s"}, "1-2\n- 3"),
         ({"kind": "du-paths", "var": "s"}, "1: 2-3"),
         ({"kind": "c-uses", "text": "input(A[0], i);\nif (i) output(A[i]);", "node": 2}, "A[i]"),
+        ({"kind": "du-paths", "var": "s"}, "(1, 2), (2, 3)\n(1, 2), (2, 4), (4, 5)"),
         ({"kind": "defs", "node": 3}, "t = s"),
+        ({"kind": "dcu", "var": "s", "node": 1}, "node 3 = 5"),
+        ({"kind": "judge-path", "var": "s", "path": [1, 2, 4, 5]}, "1"),
+        ({"kind": "coverage", "tests": ["n=1, k=2"], "criterion": "c-use"}, "0.57%"),
         ({"kind": "covered-pairs", "tests": ["1 1"], "var": "s"}, "(s, 3, [4, 5])"),
         ({"kind": "coverage", "tests": ["n=1, k=2"], "criterion": "c-use"}, "1"),
         ({"kind": "suite", "text": UNTIL_ZERO, "criterion": "all-edges"}, "- 5 0\n- 7 0"),
@@ -223,14 +227,20 @@ def test_a_plain_mistake_needs_no_person(fields, answer):
     assert (score < 1, is_in_doubt) == (True, False)
 
 
-def test_a_label_that_denies_is_not_dropped():
-    with pytest.raises(UnreadableAnswer):
-        ask("judge-path", var="s", path=[1, 2, 4, 5]).grade("not def-clear = true")
-
-
-def test_a_test_in_a_comment_is_not_a_blank():
-    with pytest.raises(UnreadableAnswer):
-        edges(RANGE).grade("# x=5")
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        (ask("judge-path", var="s", path=[1, 2, 4, 5]), "not def-clear = true"),
+        (ask("judge-path", var="s", path=[1, 2, 4, 5]), "killed = no"),
+        (ask("dcu", var="s", node=1), "3. \n5. "),
+        (ask("defs", node=3), "s and t ="),
+        (edges(RANGE), "# x=5"),
+    ],
+)
+def test_what_passes_for_a_label_a_bullet_or_a_comment_is_not_quietly_dropped(question, answer):
+    for read in (question.grade, question.check):
+        with pytest.raises(UnreadableAnswer):
+            read(answer)
 
 
 # Choices
