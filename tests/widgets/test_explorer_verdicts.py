@@ -75,9 +75,10 @@ def test_a_missing_pair_offers_a_hint_and_only_then_a_test(savings):
     assert explorer.focus_view["verdict"] == "Covered by t2."
 
 
-def test_a_hint_counts_the_rounds_of_a_long_loop():
-    explorer = decided(dflearn.parse("input(n);\ni = 0;\nwhile (i < n) i = i + 1;\nif (i == 20) output(n);"))
-    selected(explorer, "(n, 1, 5)")
+def test_a_hint_for_a_query_counts_the_rounds_of_a_long_loop():
+    program = dflearn.parse("input(n);\ni = 0;\nwhile (i < n) i = i + 1;\nif (i == 20)\n  output(n);")
+    explorer = decided(program, (), "cover EDGES(@5)")
+    selected(explorer, explorer.coverage.goals[0].name)
     ask(explorer, "help")
     assert "i < n at node 2 (20 times); i >= n at node 2; i == 20 at node 4" in explorer.focus_view["hint"]
 

@@ -1,11 +1,13 @@
 """What to mark and what to say when something is selected."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from dflearn.analysis import paths
+from dflearn.analysis.data_flow import DataFlow
 from dflearn.analysis.graph import Edge, Node, Occurrence
 from dflearn.analysis.pairs import Pair
+from dflearn.analysis.worklist import reverse_postorder
 from dflearn.coverage import pairing
 from dflearn.coverage.goals import Goal, PairGoal
 from dflearn.coverage.measure import Coverage
@@ -157,12 +159,42 @@ def _trace(subject: Subject, focus: Focus, pairs: Sequence[Pair]) -> None:
 
 def _kill(subject: Subject, focus: Focus, pairs: Sequence[Pair]) -> None:
     """Marks the definitions that kill these pairs' own, which they share."""
-    if killers := {node for pair in pairs[:_MOST_TRACED] for node in paths.killers(subject.flow, pair)}:
+    if killers := {node for pair in pairs[:_MOST_TRACED] for node in _killers(subject.flow, pair)}:
         made = subject.flow.definitions.occurrences
         focus.mark("kill", (o for o in made if o.node in killers and o.kind == "def" and o.var == pairs[0].var))
         focus.sentences.append(
             f"The definition is killed where {pairs[0].var} is redefined, at {_places(subject, killers)}."
         )
+
+
+def _killers(flow: DataFlow, pair: Pair) -> Iterator[Node]:
+    """The nodes strictly between the pair's ends that redefine its variable, in the function of the use.
+
+    An end kills only if the pair is shadowed, for then its use's own node redefines the variable first.
+    """
+    graph = flow.graphs[pair.use_function]
+    for link in pair.links:
+        bit, use = 1 << link.definition, link.use.occurrence.node
+        if pair.shadowed:
+            yield use
+        elif not link.use.exposed:
+            continue
+        ways = {edge: way for node in graph.nodes for edge, way in flow.summaries[node].along.items()}
+        ends = {use, flow.definitions.occurrences[link.definition].node}
+        starts = [edge.target for edge, way in ways.items() if way.gen & bit]
+        if flow.on_entry[graph.function] & bit and use is not graph.entry:
+            starts += [graph.entry, *(edge.target for edge in graph.entry.edges)]
+        last = [edge.source for edge in graph.incoming[use]]
+        before = _short_of(ends, last, lambda node: [edge.source for edge in graph.incoming[node]])
+        between = before & _short_of(ends, starts, lambda node: [edge.target for edge in node.edges])
+        for edge, way in ways.items():
+            if edge.source in between and (edge.target in before or edge.target is use) and not way(bit) & bit:
+                yield edge.source
+
+
+def _short_of(ends: set[Node], starts: list[Node], neighbours: Callable[[Node], list[Node]]) -> set[Node]:
+    """The nodes that can be reached without passing an end."""
+    return set(reverse_postorder(starts, lambda node: [] if node in ends else neighbours(node))) - ends
 
 
 def _places(subject: Subject, nodes: Iterable[Node]) -> str:

@@ -1,9 +1,9 @@
-"""A hint for a missing goal: which way to go at each decision, with the inputs left for the student to find."""
+"""A hint for a missing goal: the decisions that every test for it needs, with the inputs left to be found."""
 
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 from dflearn import limits
@@ -15,9 +15,11 @@ from dflearn.coverage.measure import Meter
 from dflearn.render import words
 from dflearn.runtime.trace import Listener, Move
 from dflearn.subject import Subject
+from dflearn.widgets.explorer.necessary_edges import necessary_edges
 
 _MOST_DECISIONS = 8
 _CONDITION_WIDTH = 24
+_DOUBT = " It may be that no input does."
 
 
 @dataclass(frozen=True)
@@ -29,64 +31,68 @@ class Hint:
 
 
 def hint(subject: Subject, meter: Meter, goal: Goal, witnesses: Sequence[str]) -> Hint:
-    """A query's goal may ask for more than a way through the graph, so its hint says what."""
+    """`witnesses` are tests that meet the goal, if any are known."""
+    doubt = "" if witnesses else _DOUBT
     if isinstance(goal, PairedGoal):
         met = frozenset[Goal]().union(*(meter.measure(test, limits.STEPS).met for test in witnesses))
         first, second = pairing.shown_by(goal, met.__contains__) or goal.options[0]
-        doubt = " It may be that no input does." * (not witnesses)
         text = f"One run must {first.description}. It or another must {second.description}.{doubt}"
         return Hint(text, frozenset((*first.edges, *second.edges)))
-    way = _way(subject, meter, goal, witnesses[0] if witnesses else None)
-    return replace(way, text=f"{way.text} The run must {goal.description}.") if isinstance(goal, PatternGoal) else way
+    if isinstance(goal, PatternGoal):
+        return _for_a_query(subject, meter, goal, witnesses[0] if witnesses else None)
+    if subject.analysis is None:
+        return _on_a_bare_graph(subject, goal)
+    route = necessary_edges(subject.analysis, goal)
+    if decisions := ", then ".join(_said(subject, goal, edge) for edge in route if edge.condition):
+        return Hint(f"Find inputs that give {decisions}.{doubt}", frozenset(route))
+    text = f"The graph leaves every decision open, so look at the values. The run must {goal.description}.{doubt}"
+    return Hint(text, frozenset(route))
 
 
-def _way(subject: Subject, meter: Meter, goal: Goal, witness: str | None) -> Hint:
-    """The witness of a graph with no program is itself a path, so to follow it would give it away."""
-    if witness is not None and subject.source:
-        return _from_run(subject, meter, goal, witness)
+def _on_a_bare_graph(subject: Subject, goal: Goal) -> Hint:
+    """Its witness is itself a path, so to follow that would give it away."""
     approach = _approach(subject.flow.graphs[goal.nodes[0].function], goal.nodes[0])
-    route = [*approach, *_own_edges(subject, goal)]
-    if not subject.source:
-        way = words.short_path([edge.source.id for edge in approach] + [goal.nodes[0].id])
-        start = f"Get to node {goal.nodes[0].id} by {way}" if approach else "Start at the entry"
-        return Hint(f"{start}, follow what is marked in the graph, and go on to an exit.", frozenset(route))
-    if not (decisions := _decisions(subject, route)):
-        return Hint("No decision lies on the shortest way there, so look at the values.", frozenset(route))
-    return Hint(f"The shortest way needs {decisions}. It may be that no input goes that way.", frozenset(route))
+    way = words.short_path([edge.source.id for edge in approach] + [goal.nodes[0].id])
+    start = f"Get to node {goal.nodes[0].id} by {way}" if approach else "Start at the entry"
+    route = frozenset((*approach, *_own_edges(subject, goal)))
+    return Hint(f"{start}, follow what is marked in the graph, and go on to an exit.", route)
 
 
-def _from_run(subject: Subject, meter: Meter, goal: Goal, witness: str) -> Hint:
-    """The run is followed only until it meets the goal. With `passing`, all of it matters, in every function."""
+def _for_a_query(subject: Subject, meter: Meter, goal: PatternGoal, witness: str | None) -> Hint:
+    """A query's goal may ask for more than a way through the graph, so its hint says what, and gives one way."""
+    route = goal.edges if witness is None else _taken(subject, meter, goal, witness)
+    decisions = _decisions(subject, goal, route) if witness is not None else ""
+    way = f" One way, which may not be the only one: {decisions}." if decisions else ""
+    doubt = _DOUBT if witness is None else ""
+    return Hint(f"The run must {goal.description}.{way}{doubt}", frozenset(route))
+
+
+def _taken(subject: Subject, meter: Meter, goal: Goal, witness: str) -> list[Edge]:
+    """The witness's edges until it meets the goal."""
     length = subject.runner.run(witness, limits.STEPS, None).steps
     steps = bisect_left(range(length), True, lo=1, key=lambda steps: goal in meter.measure(witness, steps).met)
-    is_whole = isinstance(goal, PatternGoal) and goal.passing
-    functions = set(subject.flow.graphs) if is_whole else {node.function for node in goal.nodes}
-    taken: list[Edge] = []
-
-    def moved(move: Move) -> None:
-        if move.edge and move.edge.source.function in functions:
-            taken.append(move.edge)
-
-    subject.runner.run(witness, steps, Listener(moved))
-    if not (decisions := _decisions(subject, taken)):
-        return Hint(f"It takes no decision in {goal.function}, so look at the values.", frozenset(taken))
-    return Hint(f"Find inputs that give {decisions}.", frozenset(taken))
+    moves: list[Move] = []
+    subject.runner.run(witness, steps, Listener(moves.append))
+    return [move.edge for move in moves if move.edge]
 
 
-def _decisions(subject: Subject, route: Sequence[Edge]) -> str:
+def _said(subject: Subject, goal: Goal, edge: Edge) -> str:
+    is_long = len(edge.condition) > _CONDITION_WIDTH and isinstance(edge.outcome, bool)
+    outcome = str(edge.outcome).lower() if is_long else edge.condition
+    elsewhere = "" if edge.source.function == goal.function else f" in {edge.source.function}()"
+    return f"{outcome} at {subject.conventions.unit} {edge.source.id}{elsewhere}"
+
+
+def _decisions(subject: Subject, goal: Goal, route: Sequence[Edge]) -> str:
     """In order if they are few. Otherwise each is given once, and those nearest the goal are kept."""
-
-    def said(edge: Edge) -> str:
-        is_long = len(edge.condition) > _CONDITION_WIDTH and isinstance(edge.outcome, bool)
-        return (
-            f"{str(edge.outcome).lower() if is_long else edge.condition} at {subject.conventions.unit} {edge.source.id}"
-        )
-
     decisions = [edge for edge in route if edge.condition]
     if len(decisions) <= _MOST_DECISIONS:
-        return ", then ".join(map(said, decisions))
+        return ", then ".join(_said(subject, goal, edge) for edge in decisions)
     latest = Counter(reversed(decisions))
-    kept = [f"{said(edge)}{f' ({count:,} times)' * (count > 1)}" for edge, count in latest.items()][:_MOST_DECISIONS]
+    kept = [
+        _said(subject, goal, edge) + (f" ({count:,} times)" if count > 1 else "")
+        for edge, count in list(latest.items())[:_MOST_DECISIONS]
+    ]
     return ("among others, " if len(latest) > len(kept) else "") + "; ".join(reversed(kept))
 
 
