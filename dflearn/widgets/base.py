@@ -66,7 +66,10 @@ class Widget(anywidget.AnyWidget):
         """The reply to a request from the browser: the `result` of `on_ACTION`, or an `error`."""
         try:
             with self._lock, self.hold_sync():
-                return {"result": getattr(self, f"on_{action}")(**arguments)}
+                try:
+                    return {"result": getattr(self, f"on_{action}")(**arguments)}
+                finally:
+                    self._answered()
         except DflearnError as error:
             return {"error": str(error)}
         except KeyboardInterrupt:
@@ -74,6 +77,15 @@ class Widget(anywidget.AnyWidget):
         except Exception as error:
             logging.getLogger(__name__).exception("The request %r failed.", action)
             return {"error": f"This is a bug in dflearn. The request '{action}' failed with {error!r}."}
+
+    def _answered(self) -> None:
+        """Runs after each request, also after one that failed."""
+
+    def _still_output(self) -> str:
+        return self._framed(self.still())
+
+    def _framed(self, still: str) -> str:
+        return filled("still.html", still=still, own_class=self._still_class)
 
     def _received(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
         if "action" in request:
@@ -84,17 +96,17 @@ class Widget(anywidget.AnyWidget):
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Bundle:
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
-        return data | {"text/html": filled("still.html", still=self.still(), own_class=self._still_class)}, metadata
+        return data | {"text/html": self._still_output()}, metadata
 
     def _ipython_display_(self, **kwargs: Any) -> None:
         """The picture and the widget are two outputs, and style sheets show one of them.
 
         As one output they would not do: in a trusted notebook JupyterLab prefers the widget to the picture even
-        when its kernel is gone, and prints "model not found".
+        when its kernel is gone, and prints "model not found". By the picture's metadata the browser finds its cell.
         """
         data, metadata = self._repr_mimebundle_()
         for output, about in (
-            ({"text/html": data["text/html"], "text/plain": data["text/plain"]}, {}),
+            ({"text/html": data["text/html"], "text/plain": data["text/plain"]}, {"dflearn_still": self._still_class}),
             (data | {"text/html": "<span></span>", "text/plain": ""}, metadata),
         ):
             display(output, metadata=about, raw=True)  # type: ignore[no-untyped-call]

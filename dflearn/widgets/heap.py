@@ -14,15 +14,16 @@ from dflearn.objects.scenes import Film, Scene
 from dflearn.render import heap
 from dflearn.render.heap import HeapFigure
 from dflearn.subject import Subject
-from dflearn.widgets.base import Widget
+from dflearn.widgets import as_code
 from dflearn.widgets.explorer import views
 from dflearn.widgets.explorer.views import View
+from dflearn.widgets.work import Entry, Restorers, WorkWidget
 
 _STOPS = ("write", "read", "block", "exit")
 _MOST_LISTED = 150
 
 
-class HeapWidget(Widget):
+class HeapWidget(WorkWidget):
     """`scene` is what the step in hand shows. With no test, it opens on one that is made up, if one is needed."""
 
     script = "heap/main.js"
@@ -54,6 +55,10 @@ class HeapWidget(Widget):
 
     def set_test(self, test: str) -> None:
         """Run another test, and go to its first write."""
+        self.on_test(test)
+        self._given_test = test
+
+    def on_test(self, test: str) -> None:
         self._subject.admit(test)
         self._film, self.test = Film(self._runner, test), test
         self._stops: dict[str, list[int]] = {kind: [] for kind in _STOPS}
@@ -94,8 +99,23 @@ class HeapWidget(Widget):
     def on_go(self, step: int) -> None:
         self.go_to(min(step, self.last_step))
 
-    def on_test(self, test: str) -> None:
-        self.set_test(test)
+    def _work(self) -> Iterable[Entry]:
+        return [] if self.test == self._given_test else [Entry("run", self.test)]
+
+    def _originals(self) -> dict[str, str]:
+        return {"run": self._given_test}
+
+    def _restorers(self) -> Restorers:
+        return {"run": lambda entry: self.on_test(entry.text)}
+
+    def _reset(self) -> None:
+        self.on_test(self._given_test)
+
+    def _code(self) -> str:
+        return as_code.opening(self._subject, "heap", self.test, step=self.step)
+
+    def _beyond_code(self) -> Iterable[Entry]:
+        return ()
 
     def _steps(self, kind: str | None) -> Iterable[int]:
         if kind not in (None, *_STOPS):

@@ -20,12 +20,12 @@ from dflearn.render import html, words
 from dflearn.render.document import Document, Sentence, Verbatim
 from dflearn.render.figure import Figure
 from dflearn.subject import Subject
-from dflearn.widgets.base import Widget
+from dflearn.widgets.work import Entry, Restorers, WorkWidget
 
 _OPENING_COMMENT = re.compile(r"\s*/\*(?:(?!\*/).)*\*/[ \t]*\n", re.DOTALL)
 
 
-class Practice(Widget):
+class Practice(WorkWidget):
     """`answers` and `grades` run parallel to `questions`. A question is graded once, and then shows its solution."""
 
     script = "practice.js"
@@ -40,7 +40,7 @@ class Practice(Widget):
     ) -> None:
         self._subject, self._kinds, self._tests = subject, None if kinds is None else list(kinds), list(tests)
         self._pictures: dict[tuple[str | None, bool], str] = {}
-        self._rewrites = 0
+        self._rewrites, self._first_seed = 0, seed
         self._deal(seed)
         self._listings = {hidden: _listing(subject, hidden) for hidden in (False, True)}
         super().__init__()
@@ -104,6 +104,45 @@ class Practice(Widget):
             return asked
         blank = any(each.hides_sets for each in self.questions)
         return Figure(self._subject, blank=blank)._repr_html_() + asked
+
+    def on_restore(self, entries: list[object]) -> None:
+        """The user goes on at the first question that is still open."""
+        super().on_restore(entries)
+        if entries and None in self.grades:
+            self._show(self.grades.index(None))
+
+    def _work(self) -> Iterable[Entry]:
+        if self._seed != self._first_seed and not self.single:
+            yield Entry("round", str(self._seed - self._first_seed + 1))
+        for question, answer, grade in zip(self.questions, self.answers, self.grades, strict=True):
+            if answer:
+                yield Entry("checked" if grade else "answer", answer, question=question.prompt)
+
+    def _originals(self) -> dict[str, str]:
+        return dict.fromkeys(("answer", "checked"), self._subject.source.text if self._subject.source else "")
+
+    def _restorers(self) -> Restorers:
+        return {"round": self._restore_round, "answer": self._restore_answer, "checked": self._restore_answer}
+
+    def _restore_round(self, entry: Entry) -> None:
+        if not entry.text.isdecimal():
+            raise DflearnError(f"There is no set of questions '{entry.text}'.")
+        self._deal(self._first_seed + int(entry.text) - 1)
+        self._show(0)
+
+    def _restore_answer(self, entry: Entry) -> None:
+        """A checked answer is graded again, so a saved notebook holds no solution."""
+        asking = [index for index, question in enumerate(self.questions) if question.prompt == entry.question]
+        if not asking:
+            raise DflearnError("That question is not asked here.")
+        index = min(asking, key=lambda index: bool(self.answers[index]))
+        grade = self.questions[index].grade(entry.text) if entry.kind == "checked" else None
+        self.answers[index], self.grades[index] = entry.text, grade
+        self._show(index)
+
+    def _reset(self) -> None:
+        self._deal(self._first_seed)
+        self._show(0)
 
     def _still_source(self, by_lines: bool) -> Verbatim:
         margin = "number" if by_lines else "label"

@@ -1,7 +1,9 @@
 """Drives one tab of JupyterLab or Notebook 7 as a student would."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 import nbformat
@@ -44,11 +46,37 @@ class Lab:
             cells = [nbformat.v4.new_code_cell(source) for source in content]
             notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": _KERNELSPEC})
         self._show(notebook, {})
-        self.page.wait_for_function(f"{_PANEL}.sessionContext.session?.kernel?.status === 'idle'")
+        self._wait_for_kernel()
 
     def run_all(self) -> None:
         """Returns when the last cell has run, or one has failed."""
         self.command("notebook:run-all-cells")
+
+    def run(self, cell: int, source: str | None = None) -> None:
+        """Run one cell, with a new source if one is given."""
+        script = f"""([index, source]) => {{
+            const notebook = {_PANEL}.content;
+            if (source !== null) notebook.widgets[index].model.sharedModel.setSource(source);
+            notebook.activeCellIndex = index;
+        }}"""
+        self.page.evaluate(script, [cell, source])
+        self.command("notebook:run-cell")
+
+    def save_by_key(self, within: Locator, until: Callable[[list[nbformat.NotebookNode]], object]) -> None:
+        """Press Ctrl+S once, with the focus on `within`, and wait until the file's cells satisfy `until`.
+
+        A slow kernel means two saves, of which only the second has the still pictures.
+        """
+        self.page.evaluate(f"""() => {{
+            const saves = (window.saves = {{ count: 0 }});
+            {_PANEL}.context.saveState.connect((_, state) => (saves.count += state === "completed"));
+        }}""")
+        within.press("ControlOrMeta+s")
+        for seen in count():
+            self.page.wait_for_function(f"saves.count > {seen}")
+            with suppress(nbformat.reader.NotJSONError):
+                if until(nbformat.read(self._server.root / self._name, 4).cells):
+                    return
 
     def theme(self, name: str) -> None:
         """`name` is "light" or "dark"."""
@@ -70,6 +98,13 @@ class Lab:
         notebook.metadata["copy"] = secrets.token_hex(4)
         self._show(notebook, {"kernelPreference": {"shouldStart": False, "shouldReuse": False}})
 
+    def restart_and_reopen(self) -> None:
+        """Stop the kernel, close the notebook with no further save, and open its file with a new kernel."""
+        name = self._name
+        self.close()
+        self._reopen(name, {})
+        self._wait_for_kernel()
+
     def screenshot(self, path: Path | str, of: Locator | None = None) -> None:
         """The whole window, with `of` scrolled to its top."""
         if of is not None:
@@ -88,8 +123,15 @@ class Lab:
 
     def _show(self, notebook: nbformat.NotebookNode, options: dict[str, object]) -> None:
         self.close()
-        self._name = f"notebook-{secrets.token_hex(4)}.ipynb"
-        nbformat.write(notebook, self._server.root / self._name)
+        name = f"notebook-{secrets.token_hex(4)}.ipynb"
+        nbformat.write(notebook, self._server.root / name)
+        self._reopen(name, options)
+
+    def _wait_for_kernel(self) -> None:
+        self.page.wait_for_function(f"{_PANEL}.sessionContext.session?.kernel?.status === 'idle'")
+
+    def _reopen(self, name: str, options: dict[str, object]) -> None:
+        self._name = name
         self._reveal(options)
         self.page.wait_for_function(f"{_PANEL}?.context?.path === '{self._name}' && {_PANEL}.isRevealed")
 

@@ -6,15 +6,26 @@ from dataclasses import replace
 
 from dflearn.analysis.conventions import Conventions
 from dflearn.coverage.goals import Goal
+from dflearn.coverage.verdicts import Feasible
 from dflearn.errors import DflearnError
 from dflearn.render import html, reports, run_reports
 from dflearn.render.figure import Figure
 from dflearn.subject import Subject
+from dflearn.widgets import as_code
 from dflearn.widgets.explorer import assumptions, focus, hints, stepping, views
 from dflearn.widgets.explorer.bench import Bench, Outcome
 from dflearn.widgets.explorer.focus import Focus
 from dflearn.widgets.explorer.views import View
-from dflearn.widgets.explorer.workbench import STILL_SECONDS, Workbench, part
+from dflearn.widgets.explorer.workbench import FIRST_QUERY, Workbench, part
+from dflearn.widgets.work import Entry, Restorers
+
+
+class _Withheld(Feasible):
+    """Says that some test meets a goal, and not which."""
+
+    @property
+    def tests(self) -> tuple[str, ...]:
+        return ()
 
 
 class Explorer(Workbench):
@@ -37,17 +48,8 @@ class Explorer(Workbench):
             self._take(self._bench)
             for test in tests:
                 self._selected = self._add(test)
+                self._given_tests.append(test.strip())
             self._decide()
-
-    def add_test(self, text: str) -> None:
-        """Runs a test and selects it. One that is listed already is switched on instead."""
-        with self._changing():
-            self._selected, self._pause = self._add(text), None
-            self._focus = self._focus if self._focus and self._focus.goal else None
-
-    def set_query(self, text: str) -> None:
-        self.subject.query(text)
-        self.on_choose_criterion(text, sidetrips=False)
 
     def show_verdicts(self, shown: bool = True) -> None:
         """While they are hidden, every goal is covered or missing, and counts. The solver goes on."""
@@ -57,17 +59,20 @@ class Explorer(Workbench):
                 self._focus = replace(self._focus, hint=None, shows_test=False)
 
     def still(self) -> str:
-        """It is made once, so it waits a moment for the verdicts that it would show."""
-        has_report = self.tests or self._bench.is_query
-        if has_report and self._shows_verdicts:
-            self.wait(STILL_SECONDS)
-        coverage = self.coverage if self.tests else None
-        table = (
-            html.printed(run_reports.coverage(self.subject, self.coverage))
-            if has_report
-            else html.printed(reports.pairs(self.subject, self.subject.flow.pairs))
-        )
-        return Figure(self.subject, self._function, coverage=coverage)._repr_html_() + table
+        """It has no test for a missing goal, since the live view gives one only to those who ask twice."""
+        subject, coverage = self.subject, self.coverage
+        if self._has_report:
+            withheld = {goal: _Withheld("") for goal in coverage.with_status("feasible")}
+            report = run_reports.coverage(subject, replace(coverage, verdicts={**coverage.verdicts, **withheld}))
+        else:
+            report = reports.pairs(subject, subject.flow.pairs)
+        figure = Figure(subject, self._function, coverage=coverage if self.tests else None)
+        return figure._repr_html_() + html.printed(report)
+
+    def on_add_test(self, text: str) -> None:
+        with self._changing():
+            self._selected, self._pause = self._add(text), None
+            self._focus = self._focus if self._focus and self._focus.goal else None
 
     def on_show_verdicts(self, shown: bool) -> None:
         self.show_verdicts(shown)
@@ -124,8 +129,11 @@ class Explorer(Workbench):
             self._show(name)
 
     def on_choose_criterion(self, criterion: str, sidetrips: bool) -> None:
+        """A typed query that gives way to a named criterion is set aside."""
+        typed = [entry for entry in self._work() if entry.kind == "query" and entry.text != FIRST_QUERY]
         with self._changing():
             self._bench.choose(criterion, sidetrips)
+            self._aside += [] if self._bench.is_query else typed
             self._focus = None
             self._list_goals()
             self._decide()
@@ -137,6 +145,8 @@ class Explorer(Workbench):
     def on_edit(self, text: str) -> None:
         """A program with an error leaves everything as it was."""
         old = self.subject
+        if text == assumptions.text_of(old):
+            return
         path = old.source.path if old.source else None
         subject = Subject.of_text(text, old.conventions, None, path)
         # The chosen entry may have been renamed, and then the usual one serves.
@@ -144,6 +154,43 @@ class Explorer(Workbench):
             with suppress(DflearnError):
                 subject = subject.under(old.conventions, old.chosen_entry)
         self._replace(subject)
+
+    def _choose_query(self, text: str) -> None:
+        self.subject.query(text)
+        self.on_choose_criterion(text, sidetrips=False)
+
+    def _work(self) -> Iterable[Entry]:
+        if self._is_edited(self.subject):
+            yield Entry("edit", assumptions.text_of(self.subject))
+        if self.subject.chosen_entry not in (None, self._given.entry):
+            yield Entry("function", self.subject.entry)
+        yield from super()._work()
+
+    def _originals(self) -> dict[str, str]:
+        return super()._originals() | {"edit": assumptions.text_of(self._given), "function": self._given.entry}
+
+    def _restorers(self) -> Restorers:
+        if not self.subject.source:
+            return super()._restorers()
+        return {
+            **super()._restorers(),
+            "edit": lambda entry: self.on_edit(entry.text),
+            "function": lambda entry: self._replace(self.subject.under(self.subject.conventions, entry.text)),
+        }
+
+    def _reset(self) -> None:
+        with self._changing():
+            self._list_given_tests()
+            self._selected = None
+            self._take(Bench(self._given, self._given_criterion))
+            self._decide()
+
+    def _code(self) -> str:
+        criterion = {"query" if self._bench.is_query else "criterion": self._bench.criterion}
+        return as_code.opening(self.subject, "explore", self.tests, **criterion)
+
+    def _is_edited(self, subject: Subject) -> bool:
+        return assumptions.text_of(subject) != assumptions.text_of(self._given)
 
     def _replace(self, subject: Subject) -> None:
         subject = assumptions.carried(self._given, subject)
@@ -153,7 +200,7 @@ class Explorer(Workbench):
             self._decide()
 
     def _take(self, bench: Bench) -> None:
-        self.program_view = views.program(bench.subject)
+        self.program_view = views.program(bench.subject) | {"edited": self._is_edited(bench.subject)}
         self._bench = bench
         self._focus = self._pause = None
         self._pictures: dict[str, View] = {}

@@ -1,9 +1,10 @@
 """What the explorer and the query widget share: a list of tests, and a solver that works in the background."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
+from typing import Any
 
 import traitlets
 
@@ -11,13 +12,15 @@ from dflearn.coverage.measure import Coverage
 from dflearn.errors import DflearnError
 from dflearn.fql.query import BadQuery
 from dflearn.subject import Subject
-from dflearn.widgets.base import Widget
+from dflearn.widgets.base import Bundle
 from dflearn.widgets.explorer import assumptions, views
 from dflearn.widgets.explorer.bench import Bench, Case
 from dflearn.widgets.explorer.deciding import Deciding
 from dflearn.widgets.explorer.views import View
+from dflearn.widgets.work import Entry, Restorers, WorkWidget
 
-STILL_SECONDS = 2
+FIRST_QUERY = "cover EDGES(@CONDITIONEDGE)"
+_STILL_SECONDS = 2
 _MOST_TESTS = 500
 _LARGEST_BUDGET = 1_000
 _WHY_UNKNOWN = {
@@ -33,7 +36,7 @@ def part() -> "traitlets.Dict[str, object]":
     return traitlets.Dict().tag(sync=True)
 
 
-class Workbench(Widget):
+class Workbench(WorkWidget):
     """Each `_view` trait is one part of the screen. A part that has not changed is not sent again.
 
     Verdicts arrive in the background. `budget` scales the solver's work, and 0 turns it off.
@@ -62,6 +65,8 @@ class Workbench(Widget):
         self._stopped_unseen = False
         self._numbers = count(1)
         self._cases: dict[int, Case] = {}
+        self._given_tests: list[str] = []
+        self._given_criterion = self._bench.criterion
 
     @property
     def subject(self) -> Subject:
@@ -80,12 +85,16 @@ class Workbench(Widget):
             return self._bench.coverage(self._cases.values(), self._shows_verdicts)
 
     def add_test(self, text: str) -> None:
-        """One that is listed already is switched on instead."""
-        raise NotImplementedError
+        """Runs a test. One that is listed already is switched on instead."""
+        with self._lock:
+            self.on_add_test(text)
+            self._given_tests.append(text.strip())
 
     def set_query(self, text: str) -> None:
         """A bad query is an error, and leaves everything as it was."""
-        raise NotImplementedError
+        with self._lock:
+            self._choose_query(text)
+            self._given_criterion = self._bench.criterion
 
     def wait(self, seconds: float | None = None) -> bool:
         """Returns True once the solver has finished or was stopped, or False if `seconds` pass first."""
@@ -108,7 +117,7 @@ class Workbench(Widget):
         super().close()
 
     def on_add_test(self, text: str) -> None:
-        self.add_test(text)
+        raise NotImplementedError
 
     def on_switch_test(self, number: int, enabled: bool) -> None:
         with self._changing():
@@ -117,7 +126,7 @@ class Workbench(Widget):
     def on_query(self, text: str) -> View | None:
         """What is wrong with the query and where, if anything is."""
         try:
-            self.set_query(text)
+            self._choose_query(text)
         except BadQuery as error:
             assert error.source
             return {"text": f"{error.cause}\n{error.source.quote(error.span)}", "span": error.span[:2]}
@@ -137,6 +146,61 @@ class Workbench(Widget):
         self._stopped_unseen = self._on_screen <= 0 and self.solver_view["state"] == "running"
         if self._stopped_unseen:
             self.stop()
+
+    def on_restore(self, entries: list[object]) -> None:
+        with self._changing():
+            super().on_restore(entries)
+
+    def _choose_query(self, text: str) -> None:
+        raise NotImplementedError
+
+    def _work(self) -> Iterable[Entry]:
+        if self._bench.is_query and self._bench.criterion.strip() != self._given_criterion.strip():
+            yield Entry("query", self._bench.criterion)
+        listed, given = {case.text: case for case in self._cases.values()}, dict.fromkeys(self._given_tests)
+        yield from (Entry("removed", text) for text in given if text not in listed)
+        yield from (Entry("test", text) for text in listed if text not in given)
+        yield from (Entry("off", text) for text, case in listed.items() if not case.enabled)
+
+    def _originals(self) -> dict[str, str]:
+        return {"query": self._given_criterion}
+
+    def _restorers(self) -> Restorers:
+        """A test comes back also if it does not fit the program, and the list then says so."""
+        return {
+            "query": lambda entry: self._choose_query(entry.text),
+            "removed": lambda entry: self.on_remove_test(self._number_of(entry.text) or 0),
+            "test": lambda entry: self._list(entry.text),
+            "off": lambda entry: self._number_of(entry.text) and self._list(entry.text, enabled=False),
+        }
+
+    def _beyond_code(self) -> Iterable[Entry]:
+        """The code lists the tests that count."""
+        counted = set(self.tests)
+        return [Entry("test", case.text) for case in self._cases.values() if case.text not in counted]
+
+    def on_use(self, index: int) -> None:
+        with self._changing():
+            super().on_use(index)
+
+    def on_remove_test(self, number: int) -> None:
+        raise NotImplementedError
+
+    def _list_given_tests(self) -> None:
+        self._numbers, self._cases = count(1), {}
+        for text in self._given_tests:
+            self._list(text)
+
+    @property
+    def _has_report(self) -> bool:
+        """Whether the still picture shows verdicts."""
+        return bool(self.tests) or self._bench.is_query
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> Bundle:
+        """With no browser the still picture is made only once, so it waits a moment for its verdicts."""
+        if self._has_report and self._shows_verdicts:
+            self.wait(_STILL_SECONDS)
+        return super()._repr_mimebundle_(**kwargs)
 
     def _decide(self) -> None:
         earlier = self._deciding
@@ -158,11 +222,17 @@ class Workbench(Widget):
         text = text.strip()
         if isinstance(refusal := self._bench.measured(text), DflearnError):
             raise refusal
-        number = next((case.number for case in self._cases.values() if case.text == text), None)
+        return self._list(text)
+
+    def _number_of(self, text: str) -> int | None:
+        return next((case.number for case in self._cases.values() if case.text == text), None)
+
+    def _list(self, text: str, enabled: bool = True) -> int:
+        number = self._number_of(text)
         if number is None and len(self._cases) >= _MOST_TESTS:
             raise DflearnError(f"The list holds at most {_MOST_TESTS} tests. cover() measures larger sets.")
         number = number or next(self._numbers)
-        self._cases[number] = Case(number, text)
+        self._cases[number] = Case(number, text, enabled)
         return number
 
     @contextmanager

@@ -13,15 +13,14 @@ from dflearn.render import html, run_reports, words
 from dflearn.render.automaton import AutomatonFigure
 from dflearn.solver.judge import Judge
 from dflearn.subject import Subject
+from dflearn.widgets import as_code
 from dflearn.widgets.explorer import focus
 from dflearn.widgets.explorer import views as shared
 from dflearn.widgets.explorer.bench import Case
 from dflearn.widgets.explorer.deciding import Deciding
 from dflearn.widgets.explorer.views import View
-from dflearn.widgets.explorer.workbench import STILL_SECONDS, Workbench, part
+from dflearn.widgets.explorer.workbench import FIRST_QUERY, Workbench, part
 from dflearn.widgets.query import views
-
-_FIRST_QUERY = "cover EDGES(@CONDITIONEDGE)"
 
 
 class QueryWidget(Workbench):
@@ -34,7 +33,7 @@ class QueryWidget(Workbench):
     suite_view = part()
 
     def __init__(self, subject: Subject, text: str = "", tests: Iterable[str] = (), budget: float = 1) -> None:
-        text = text.rstrip() or _FIRST_QUERY
+        text = text.rstrip() or FIRST_QUERY
         subject.query(text)
         super().__init__(subject, text, budget)
         self._function: str | None = None
@@ -44,6 +43,7 @@ class QueryWidget(Workbench):
         with self._changing():
             for test in tests:
                 self._add(test)
+                self._given_tests.append(test.strip())
             self.set_query(text)
 
     @property
@@ -57,7 +57,7 @@ class QueryWidget(Workbench):
         found = self._found_suite()
         return None if found is None else [run.trace.test for run in found.runs]
 
-    def set_query(self, text: str) -> None:
+    def _choose_query(self, text: str) -> None:
         text = re.sub("\r\n?", "\n", text)
         with self._changing():
             query = self.subject.query(text)
@@ -70,7 +70,7 @@ class QueryWidget(Workbench):
             self._show(self._function)
             self._decide()
 
-    def add_test(self, text: str) -> None:
+    def on_add_test(self, text: str) -> None:
         with self._changing():
             self._add(text)
 
@@ -81,8 +81,6 @@ class QueryWidget(Workbench):
             self._decide()
 
     def still(self) -> str:
-        """It is made once, so it waits a moment for the verdicts that it would show."""
-        self.wait(STILL_SECONDS)
         figure = AutomatonFigure(self.subject, self._query, self._function)
         return figure._repr_html_() + html.printed(run_reports.coverage(self.subject, self.coverage))
 
@@ -115,6 +113,13 @@ class QueryWidget(Workbench):
         """None stands for all of them."""
         with self._changing():
             self._show(name)
+
+    def _reset(self) -> None:
+        self._list_given_tests()
+        self._choose_query(self._given_criterion)
+
+    def _code(self) -> str:
+        return as_code.opening(self.subject, "query", self.text, self.tests)
 
     def _is_selected(self, number: int) -> bool:
         return isinstance(self._selected, Case) and self._selected.number == number

@@ -1,5 +1,7 @@
 // What every widget's script shares: building elements, and talking to the kernel.
 
+import { notebookKeys } from "./keys.js";
+
 const PATIENCE_MS = 1500;
 
 /**
@@ -33,7 +35,8 @@ function present(children) {
  * Makes the widget's `root`, and returns it with:
  * - `send(action, args, onError)`, which calls `on_ACTION(**args)` in the kernel and resolves to `{ result }` or
  *   `{ error }`. An error goes to `onError`, or else to a banner at the top of the widget.
- * - `tell(action, args)`, which does the same but expects no reply.
+ * - `request(action, args)`, which does the same but shows nothing, and `tell(action, args)`, which expects no reply.
+ * - `idle()`, which resolves when every request has its reply.
  * - `watch(names, draw)`, which calls `draw` with those traits' values, now and whenever any changes. Watchers
  *   run in the order in which they were added, whatever the order of the traits in a message.
  * - `dispose()`, for `render` to return.
@@ -51,10 +54,12 @@ export function mount(model, el) {
   );
   waiting.append("Waiting for the kernel. If it was restarted, run the cell again.");
   el.append(root);
+  notebookKeys(model, root);
 
   const cleanups = [followTheme(root)];
   const pending = new Map();
   const redraws = [];
+  let awaited = 0;
 
   function listen(event, listener) {
     model.on(event, listener);
@@ -66,29 +71,40 @@ export function mount(model, el) {
     banner.hidden = false;
   }
 
-  listen("msg:custom", (reply) => pending.get(reply.id)?.(reply));
+  listen("msg:custom", (reply) => pending.get(reply.id)?.resolve(reply));
 
-  function send(action, args = {}, onError = complain) {
+  function request(action, args = {}) {
     const id = Math.random().toString(36);
+    const reply = Promise.withResolvers();
+    pending.set(id, reply);
+    tell(action, args, id);
+    return reply.promise.finally(() => pending.delete(id));
+  }
+
+  async function idle() {
+    // A reply may lead to another request, which the timer gives its turn.
+    while (pending.size) {
+      await Promise.all([...pending.values()].map(({ promise }) => promise));
+      await new Promise((resolve) => setTimeout(resolve));
+    }
+  }
+
+  async function send(action, args = {}, onError = complain) {
     const timer = setTimeout(() => (waiting.hidden = false), PATIENCE_MS);
     banner.hidden = true;
     root.setAttribute("aria-busy", "true");
-    return new Promise((resolve) => {
-      pending.set(id, (reply) => {
-        clearTimeout(timer);
-        pending.delete(id);
-        waiting.hidden = true;
-        root.setAttribute("aria-busy", pending.size > 0);
-        if (reply.error) onError(reply.error);
-        resolve(reply);
-      });
-      model.send({ id, action, arguments: args });
-    });
+    awaited += 1;
+    const reply = await request(action, args);
+    clearTimeout(timer);
+    waiting.hidden = true;
+    root.setAttribute("aria-busy", --awaited > 0);
+    if (reply.error) onError(reply.error);
+    return reply;
   }
 
-  function tell(action, args) {
+  function tell(action, args, id = null) {
     try {
-      model.send({ id: null, action, arguments: args });
+      model.send({ id, action, arguments: args });
     } catch {
       // The kernel is gone, so there is nobody to tell.
     }
@@ -114,7 +130,7 @@ export function mount(model, el) {
     redraw();
   }
 
-  return { root, send, tell, watch, dispose: () => cleanups.forEach((cleanup) => cleanup()) };
+  return { root, send, request, tell, idle, watch, dispose: () => cleanups.forEach((cleanup) => cleanup()) };
 }
 
 /** Of the values that are asked for while a request is `busy`, only the last is sent, so a drag builds up no queue. */

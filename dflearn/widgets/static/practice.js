@@ -1,8 +1,9 @@
 // The practice widget. The kernel reads and grades answers; this draws its `view`.
 
-import { fill, h, mount, roving } from "./base.js";
+import { fill, h, roving } from "./base.js";
 import { GraphView } from "./graph.js";
 import { Listing } from "./practice_listing.js";
+import { mountWork } from "./work.js";
 
 const CLICK_HINTS = { node: "Click nodes in the graph, or type.", edge: "Click edges in the graph, or type." };
 const REASON_LABELS = { wrong: "✕ Wrong", missing: "+ Missing", note: "Note" };
@@ -21,7 +22,7 @@ function unbroken(text) {
 }
 
 function render({ model, el }) {
-  const { root, send, watch, dispose } = mount(model, el);
+  const { root, send, watch, bar, draft, dispose } = mountWork(model, el);
   const problem = h("p", { class: "df-practice-problem", role: "alert" });
   const ask = (action, args) => {
     problem.textContent = "";
@@ -50,12 +51,13 @@ function render({ model, el }) {
       autocomplete: "off",
       autocapitalize: "off",
       spellcheck: "false",
-      oninput: (event) => ask("type", { text: event.target.value }),
+      oninput: (event) => type(event.target),
       onkeydown: onKey,
       ...extra,
     });
   const [line, lines] = [box("input"), box("textarea", { rows: 6 })];
   let input = line;
+  const accepted = new Map([line, lines].map((field) => [field, draft(field.localName, field, resume)]));
   const main = h("button", { class: "df-primary df-practice-main", onclick: () => proceed() });
   const clear = h("button", { onclick: () => ask("clear") }, "Clear");
   const skip = h("button", { onclick: () => ask("next") }, "Skip");
@@ -84,6 +86,7 @@ function render({ model, el }) {
       ),
     ),
     conventions,
+    bar,
   );
 
   let view;
@@ -91,11 +94,22 @@ function render({ model, el }) {
   /** Where an answer has several lines, Enter starts a new one, and Ctrl+Enter checks. */
   function onKey(event) {
     if (event.key !== "Enter" || event.isComposing) return;
+    if (input === lines && !(view.feedback || event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
-    if (input === line || view.feedback || event.ctrlKey || event.metaKey) return event.repeat || proceed();
-    // JupyterLab cancels the browser's own line break in any text area inside a cell.
-    input.setRangeText("\n", input.selectionStart, input.selectionEnd, "end");
-    ask("type", { text: input.value });
+    if (!event.repeat) proceed();
+  }
+
+  async function type(field) {
+    const text = field.value;
+    await ask("type", { text });
+    accepted.get(field)(text);
+  }
+
+  /** Takes up an answer that never reached the kernel. */
+  function resume(text) {
+    if (text === null || view.feedback) return;
+    input.value = text;
+    type(input);
   }
 
   function proceed() {

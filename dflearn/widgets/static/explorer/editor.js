@@ -4,28 +4,33 @@ import { fill, h } from "../base.js";
 
 const PAUSE_MS = 500;
 
-/** A field for code, in which Enter with Ctrl, Cmd or Shift calls `submit`. */
+/** A field for code, in which Enter with Ctrl or Cmd calls `submit`. */
 export function textArea(attributes, submit) {
   const text = h("textarea", { spellcheck: "false", ...attributes });
   text.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.isComposing) return;
+    if (event.key !== "Enter" || event.isComposing || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return submit();
-    // JupyterLab cancels the browser's own line break in any text area inside a cell.
-    text.setRangeText("\n", text.selectionStart, text.selectionEnd, "end");
-    text.dispatchEvent(new Event("input"));
+    submit();
   });
   return text;
 }
 
-export function editor({ send, get }, code) {
+export function editor({ send, get, draft }, code) {
   const text = textArea({ "aria-label": "Program", wrap: "off" }, finish);
   const error = h("div", { class: "df-error", role: "alert" });
   const element = h("div", { class: "df-editor", hidden: true }, text, error);
-  const edit = h("button", { onclick: () => (element.hidden ? open() : finish()) }, "Edit");
+  const edit = h("button", { onclick: () => (element.hidden ? start() : finish()) }, "Edit");
   const cancel = h("button", { hidden: true, onclick: undo }, "Cancel");
-  let original, accepted, timer;
+  let original, timer;
+  const accepted = draft("program", text, (kept) => {
+    clearTimeout(timer);
+    if (kept === null) return show(false);
+    open();
+    text.value = kept;
+    apply();
+  });
 
+  text.addEventListener("change", apply);
   text.addEventListener("input", () => {
     clearTimeout(timer);
     timer = setTimeout(apply, PAUSE_MS);
@@ -35,14 +40,19 @@ export function editor({ send, get }, code) {
     element.hidden = cancel.hidden = !editing;
     code.hidden = editing;
     edit.textContent = editing ? "Done" : "Edit";
-    (editing ? text : edit).focus({ preventScroll: true });
   }
 
   function open() {
-    const { scrollTop } = code;
-    text.value = original = accepted = get("program_view").source;
-    text.setSelectionRange(0, 0);
+    text.value = original = get("program_view").source;
+    fill(error);
     show(true);
+  }
+
+  function start() {
+    const { scrollTop } = code;
+    open();
+    text.setSelectionRange(0, 0);
+    text.focus({ preventScroll: true });
     text.scrollTop = scrollTop;
   }
 
@@ -50,19 +60,22 @@ export function editor({ send, get }, code) {
   async function apply() {
     clearTimeout(timer);
     const typed = text.value;
-    const reply = typed === accepted ? {} : await send("edit", { text: typed }, () => {});
+    const reply = await send("edit", { text: typed }, () => {});
     const [cause, ...quoted] = reply.error?.split("\n") ?? [];
     fill(error, cause, quoted.length > 0 && h("pre", {}, quoted.join("\n")));
-    if (!reply.error) accepted = typed;
+    if (!reply.error) accepted(typed);
     return !reply.error;
   }
 
   async function finish() {
-    if (await apply()) show(false);
+    if (!(await apply())) return;
+    show(false);
+    edit.focus({ preventScroll: true });
   }
 
   function undo() {
     text.value = original;
+    text.dispatchEvent(new Event("input"));
     finish();
   }
 

@@ -1,7 +1,8 @@
 // The explorer: puts the panes together, and keeps what they mark in step.
 
-import { h, mount } from "../base.js";
+import { h } from "../base.js";
 import { GraphView } from "../graph.js";
+import { mountWork } from "../work.js";
 import { explanation } from "./explanation.js";
 import { goalsPane } from "./goals.js";
 import { runPane } from "./run.js";
@@ -14,8 +15,8 @@ import { toolbar } from "./toolbar.js";
 const ROLES = { def: "def", use: "use", kill: "✕ kills", clash: "clash" };
 
 function render({ model, el }) {
-  const { root, send, tell, watch, dispose } = mount(model, el);
-  const app = { root, send, watch, get: (name) => model.get(name), select, point };
+  const { root, send, tell, watch, bar, draft, dispose } = mountWork(model, el, ["results_view"]);
+  const app = { root, send, watch, draft, get: (name) => model.get(name), select, point };
 
   const graph = new GraphView({
     onSelect: (kind, key) => select({ kind, key }),
@@ -33,6 +34,7 @@ function render({ model, el }) {
     assumptions(app),
     h("div", { class: "df-panes" }, left, splitter(left, middle), middle, splitter(middle, right), right),
     explanation(app),
+    bar,
   );
   root.addEventListener("keydown", (event) => {
     if (event.key === "Escape" && !event.target.matches("input, textarea, select")) select({ kind: null });

@@ -15,10 +15,11 @@ export function sourcePane(app, { editable = true } = {}) {
   const resetFocus = roving(code, '[role="button"]');
   const editing = editable ? editor(app, code) : {};
   const anomalies = h("button", { class: "df-anomalies", title: "Show the next anomaly" });
+  const edited = h("span", { class: "df-edited", title: "This is not the program that the cell gives." }, "edited");
   const element = h(
     "section",
     { class: "df-pane df-source", "aria-label": "Source" },
-    h("header", {}, h("b", {}, "Source"), h("span", { class: "df-spacer" }), anomalies, editing.buttons),
+    h("header", {}, h("b", {}, "Source"), edited, h("span", { class: "df-spacer" }), anomalies, editing.buttons),
     code,
     editing.element,
   );
@@ -126,6 +127,7 @@ export function sourcePane(app, { editable = true } = {}) {
 
   watch(["program_view", "graph_view"], (program, graph) => {
     element.hidden = program.source === null;
+    edited.hidden = !program.edited;
     if (element.hidden) return;
     const line = program.functions[graph.function];
     const first = program.source.split("\n").length > MOST_LINES ? line - 1 : 0;

@@ -3,11 +3,12 @@
 import { fill, h } from "../base.js";
 import { scrollTo } from "./scrolling.js";
 
-export function testsPane({ send, watch }) {
+export function testsPane({ send, watch, draft }) {
   const field = h("input", { type: "text", "aria-label": "New test", spellcheck: "false", autocomplete: "off" });
   const error = h("p", { class: "df-error", role: "alert" });
   const list = h("ul", { "aria-label": "Tests" });
   const scroller = h("div", { class: "df-scroll" }, error, list);
+  const accepted = draft("test", field, (text) => (field.value = text ?? ""));
 
   async function add() {
     const text = field.value;
@@ -16,6 +17,7 @@ export function testsPane({ send, watch }) {
     field.setAttribute("aria-invalid", Boolean(reply.error));
     if (reply.error) scroller.scrollTop = 0;
     else if (field.value === text) field.value = "";
+    if (!reply.error) accepted(text);
   }
 
   field.addEventListener("keydown", ({ key, isComposing }) => key === "Enter" && !isComposing && add());

@@ -9,7 +9,7 @@ const MOVES = [
   { name: "exit", text: "Exit", keys: ["E", "e"], hints: ["Shift E", "E"] },
 ];
 
-export function controls({ root, send, watch, get }) {
+export function controls({ root, send, watch, get, draft }) {
   const asked = latest((step) => send("go", { step }));
   const position = () => (asked.busy ? asked.wanted : get("step_view").step);
   const actions = new Map([
@@ -42,7 +42,11 @@ export function controls({ root, send, watch, get }) {
   const counter = h("span", { class: "df-counter" });
   const placeholder = get("program_view").example || "no input";
   const test = h("input", { class: "df-mono", placeholder, spellcheck: "false" });
-  test.addEventListener("keydown", (event) => event.key === "Enter" && send("test", { test: test.value }));
+  const accepted = draft("run", test, (text) => (test.value = text ?? get("run_view").test));
+  test.addEventListener("keydown", async ({ key, isComposing }) => {
+    const text = test.value;
+    if (key === "Enter" && !isComposing && !(await send("test", { test: text })).error) accepted(text);
+  });
 
   root.addEventListener("keydown", (event) => {
     const isTaken = event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || event.target === test;

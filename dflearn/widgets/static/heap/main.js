@@ -1,11 +1,12 @@
 // The heap widget: the source and the calls, the boxes and arrows, the owners, and the active definitions.
 
-import { fill, h, mount, roving } from "../base.js";
+import { fill, h, roving } from "../base.js";
 import { scrollTo } from "../explorer/scrolling.js";
 import { sourcePane } from "../explorer/source.js";
 import { splitter } from "../explorer/splitter.js";
 import { GraphView } from "../graph.js";
 import { pointable } from "../pointing.js";
+import { mountWork } from "../work.js";
 import { controls } from "./controls.js";
 
 const SOURCE_MARKS = { write: "def", read: "use", fault: "fault" };
@@ -13,9 +14,9 @@ const CONTEXT_PX = 110;
 const ADVICE = "A read or a write lists here each instance that reaches its cell. Write › goes to the next write.";
 
 function render({ model, el }) {
-  const { root, send, watch, dispose } = mount(model, el);
+  const { root, send, watch, bar, draft, dispose } = mountWork(model, el);
   const get = (name) => model.get(name);
-  const app = { root, send, watch, get, point: () => {} };
+  const app = { root, send, watch, draft, get, point: () => {} };
   const source = sourcePane(app, { editable: false });
   const graph = new GraphView({ name: "The heap", onHover: (_, box) => point({ box }) });
   const marksOf = new WeakMap();
@@ -40,6 +41,7 @@ function render({ model, el }) {
     controls(app),
     warning,
     h("div", { class: "df-panes" }, left, splitter(left, middle), middle, splitter(middle, right), right),
+    bar,
   );
 
   /** A scrolling list of things to point at, with the pointer or the keys. */

@@ -10,17 +10,25 @@ const PAUSE_MS = 300;
  * `show({ text, filters, notes })` tells it of the query in force, and `type(text)` replaces what is typed.
  * `onFilter` gets the innermost filter under the pointer or the caret, or undefined.
  */
-export function queryEditor({ send }, onFilter = () => {}) {
+export function queryEditor({ send, draft }, onFilter = () => {}) {
   const field = textArea({ "aria-label": "Query", rows: 2 }, apply);
   const copy = h("div", { class: "df-copy", "aria-hidden": true });
   const messages = h("div", { class: "df-messages df-scroll", role: "status", tabindex: 0 });
   const element = h("div", { class: "df-query-editor" }, h("div", { class: "df-field" }, copy, field), messages);
   let good = { filters: [], notes: [] };
   let sent, problem, timer, isBusy, pointed;
+  const accepted = draft("query", field, (text) => {
+    clearTimeout(timer);
+    if (text !== null) element.hidden = false;
+    if (text !== null) return type(text);
+    [field.value, sent, problem] = [good.text ?? "", good.text, null];
+    draw();
+  });
 
   const isCurrent = () => field.value.trimEnd() === good.text?.trimEnd();
   const innermost = (at) => good.filters.findLast(({ span }) => isCurrent() && span[0] <= at && at < span[1]);
 
+  field.addEventListener("change", apply);
   field.addEventListener("input", () => {
     clearTimeout(timer);
     timer = setTimeout(apply, PAUSE_MS);
@@ -40,6 +48,7 @@ export function queryEditor({ send }, onFilter = () => {}) {
   /** One request at a time, so that a slow kernel never has a queue of old texts to work through. */
   async function apply() {
     clearTimeout(timer);
+    if (!isBusy && field.value === sent && !problem) accepted(sent);
     if (isBusy || field.value === sent) return;
     isBusy = true;
     sent = field.value;

@@ -1,12 +1,13 @@
 // The query widget: puts the panes together, and keeps what they mark in step.
 
-import { fill, h, mount, roving } from "../base.js";
+import { fill, h, roving } from "../base.js";
 import { explanation } from "../explorer/explanation.js";
 import { assumptions, progress } from "../explorer/solver.js";
 import { sourcePane } from "../explorer/source.js";
 import { splitter } from "../explorer/splitter.js";
 import { testsPane } from "../explorer/tests.js";
 import { pointable } from "../pointing.js";
+import { mountWork } from "../work.js";
 import { automatonPane } from "./automaton.js";
 import { queryEditor } from "./editor.js";
 import { goalsPane } from "./goals.js";
@@ -23,9 +24,9 @@ const EXAMPLES = {
 };
 
 function render({ model, el }) {
-  const { root, send, tell, watch, dispose } = mount(model, el);
+  const { root, send, tell, watch, bar, draft, dispose } = mountWork(model, el, ["results_view"]);
   const get = (name) => model.get(name);
-  const app = { root, send, watch, get, point: () => {} };
+  const app = { root, send, watch, draft, get, point: () => {} };
   const pointed = {};
 
   const editor = queryEditor(app, (filter) => point("filter", filter));
@@ -47,6 +48,7 @@ function render({ model, el }) {
     assumptions(app),
     h("div", { class: "df-panes" }, left, splitter(left, middle), middle, splitter(middle, right), right),
     explanation(app, ADVICE),
+    bar,
   );
   root.addEventListener("keydown", (event) => {
     if (event.key === "Escape" && !event.target.matches("input, textarea, select")) send("select", { key: null });
@@ -143,7 +145,15 @@ function exampleMenu(editor) {
   const options = Object.entries(EXAMPLES).map(([name, value]) => h("option", { value }, name));
   const title = h("option", { value: "", hidden: true }, "Examples");
   const menu = h("select", { class: "df-examples", "aria-label": "Examples" }, title, options);
-  menu.addEventListener("change", () => editor.type(menu.value));
+  menu.addEventListener("change", () => {
+    const { value } = menu;
+    // Unlike setting its value, this lets Ctrl+Z bring back what the field held.
+    editor.field.focus();
+    editor.field.select();
+    document.execCommand("insertText", false, value);
+    menu.value = value;
+    menu.focus();
+  });
   editor.field.addEventListener("input", () => (menu.value = ""));
   return menu;
 }
