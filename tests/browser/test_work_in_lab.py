@@ -169,3 +169,20 @@ def test_undo_and_shift_enter(lab):
     expect(ask.locator(".df-practice-verdict")).to_have_text("✓ Right: 100%")
     expect(heap.get_by_label("Test")).to_have_value("n=42")
     assert (lab.errors, lab.script_errors) == ([], [])
+
+
+def test_two_widgets_of_a_cell_keep_their_own_work_when_it_is_moved_and_the_page_reloads(notebook7):
+    notebook7.open([SETUP, "display(program.explore(), program.explore())", "pass"])
+    notebook7.run_all()
+    first, second = (notebook7.notebook.locator(".df-widget").nth(index) for index in (0, 1))
+    add_test(second, "x=2, y=2")
+    notebook7.command("notebook:move-cell-down")
+    add_test(first, "x=1, y=1")
+    notebook7.save_by_key(first.get_by_label("New test"), lambda cells: "x=1, y=1" in still(cells[2]))
+    notebook7.page.reload()
+    add_test(second, "x=3, y=3")
+    notebook7.save_by_key(second.get_by_label("New test"), lambda cells: "x=3, y=3" in json.dumps(cells[2].outputs))
+    notebook7.restart_and_reopen()
+    notebook7.run_all()
+    expect(listed(first)).to_have_text(["t1 x=1, y=1"])
+    expect(listed(second)).to_have_text(["t1 x=2, y=2", "t2 x=3, y=3"])
