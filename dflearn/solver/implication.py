@@ -15,7 +15,6 @@ from dflearn.coverage.patterns import EMPTY, Take, atoms, length
 from dflearn.ir import code
 from dflearn.runtime.executable import Executable
 from dflearn.solver import invariants
-from dflearn.solver.decider import DEEPER, SHALLOW
 from dflearn.solver.encoding import WORK_PER_TERM_MADE
 from dflearn.solver.matching import Matching, rounds_needed
 from dflearn.solver.precondition import Precondition
@@ -28,7 +27,9 @@ from dflearn.solver.symbolic.state import Frame, State
 from dflearn.solver.terms import Term, Terms
 from dflearn.solver.theory import Theory
 
-_WORK, _QUESTION = 6_000_000, 400_000
+_WORK, _QUESTION, _MOST_TERMS = 3_000_000, 400_000, 8_000
+_SHALLOW = Depth(rounds=3, certain_rounds=40, most_terms=_MOST_TERMS)
+_DEEPER = Depth(rounds=9, certain_rounds=300, most_terms=_MOST_TERMS)
 _LONGEST_SAMPLED = 4
 """Sample rounds cannot show what breaks a pattern that counts further than this."""
 _EVERY_ATOM = 10**6
@@ -63,9 +64,9 @@ class Implications:
 
         Each test that may show otherwise goes to `refutes`, which runs it and says whether it does.
         """
-        sampled = Depth(rounds=1, certain_rounds=12, samples=self.rounds + 1, most_terms=20_000)
+        sampled = Depth(rounds=1, certain_rounds=12, samples=self.rounds + 1, most_terms=_MOST_TERMS)
         can_sample = all(map(self._shows_in_samples, conclusions))
-        for depth in (SHALLOW, sampled, DEEPER) if can_sample else (SHALLOW, DEEPER):
+        for depth in (_SHALLOW, sampled, _DEEPER) if can_sample else (_SHALLOW, _DEEPER):
             if self.prover.left <= 0:
                 break
             if depth not in self._formulas:
