@@ -6,7 +6,7 @@ from functools import cached_property
 from dflearn.analysis.worklist import on_cycles, reverse_postorder
 from dflearn.errors import DflearnError, suggestion
 from dflearn.ir.code import Call, Function, Instruction, Module
-from dflearn.ir.values import FunctionAddress, Load, Term
+from dflearn.ir.values import FunctionAddress, Term, terms_in
 
 
 class CallGraph:
@@ -71,12 +71,7 @@ class CallGraph:
             for instruction in function.instructions():
                 direct = isinstance(instruction, Call) and isinstance(instruction.callee, FunctionAddress)
                 pending += instruction.operands[1 if direct else 0 :]
-        names = set()
-        while pending:
-            term = pending.pop()
-            names |= {term.name} if isinstance(term, FunctionAddress) else set()
-            pending += (term.place,) if isinstance(term, Load) else term.parts
-        return sorted(names)
+        return sorted({term.name for term in terms_in(pending) if isinstance(term, FunctionAddress)})
 
     def _choose_entry(self, wanted: str | None) -> str:
         names = list(self._module.functions)

@@ -2,6 +2,9 @@
 
 Within a function the analysis follows the flow, so `p = &y` ends `p`'s pointing to `x`. What passes between
 functions, or through arrays and the heap, is gathered for the whole program in `Facts`.
+
+A pointer whose bytes get into something that is no pointer has escaped. Any pointer that is made of other bytes may
+be any of the escaped ones.
 """
 
 from collections import defaultdict
@@ -14,7 +17,7 @@ from dflearn.analysis.worklist import Problem, solve
 from dflearn.ir import code, values
 from dflearn.ir.values import Place, Value, Variable
 from dflearn.lang import layout
-from dflearn.lang.types import VOID, Array, Pointer, Struct, Type, is_character
+from dflearn.lang.types import BOOL, VOID, Array, Integer, Pointer, Struct, Type, is_character
 
 Slot = tuple[Region, int]
 """A field that holds pointers."""
@@ -48,6 +51,7 @@ class Facts:
 class PointsTo:
     def __init__(self, module: code.Module, calls: CallGraph) -> None:
         self._functions = module.functions
+        self._converts_pointers = module.converts_pointers
         self.regions = Regions(calls)
         self._facts = facts = Facts()
         self.states: dict[code.Instruction, State] = {}
@@ -153,6 +157,8 @@ class PointsTo:
         self.states |= solve(Problem(in_flow_order(function), {function.entry: start}, flow, _join))
 
     def _after(self, instruction: code.Instruction, state: State) -> State:
+        if self._converts_pointers:
+            state = self._as_bytes(instruction, state)
         match instruction:
             case code.Assign() if layout.holds_pointers(instruction.place.type):
                 targets, type = self.targets(instruction.place, state), instruction.place.type
@@ -175,6 +181,31 @@ class PointsTo:
             case code.LibraryCall():
                 return self._library_call(instruction, state)
         return state
+
+    def _as_bytes(self, instruction: code.Instruction, state: State) -> State:
+        """Follow the pointers that the instruction reads or writes as numbers or characters."""
+        for term in values.terms_in(instruction.operands):
+            if isinstance(term, values.Convert) and isinstance(term.type, Integer) and term.type is not BOOL:
+                self._escape(self.pointers(term.operand, state))
+            elif isinstance(term, values.Load) and values.root(term.place) is None:
+                for slot in self._pointers_among_numbers(self.targets(term.place, state), term.type):
+                    self._escape(state.get(slot[:2]) or self._facts.get("held", *slot[:2]))
+        if isinstance(instruction, code.Assign) and values.root(place := instruction.place) is None:
+            for region, field, *_ in self._pointers_among_numbers(self.targets(place, state), place.type):
+                if escaped := self._facts.get("escaped"):
+                    self._facts.add(escaped, "held", region, field)
+                    self._facts.add(frozenset([(region, field)]), "stores", self._facts.reader)
+                    state = {slot: held for slot, held in state.items() if slot != (region, field)}
+        return state
+
+    def _pointers_among_numbers(self, targets: Targets, type: Type) -> Iterator[Cell]:
+        """The slots that the numbers in a value of `type` can overlap."""
+        for part in layout.fields(type):
+            for target in () if isinstance(part.type, Pointer) else self.origins(targets):
+                yield from filter(_is_slot, cells(target.moved(part.offset), part.type)[0])
+
+    def _escape(self, targets: Targets) -> None:
+        self._facts.add(frozenset(target.anywhere() for target in self.origins(targets)), "escaped")
 
     def _call(self, call: code.Call, state: State) -> State:
         facts = self._facts
@@ -240,6 +271,8 @@ class PointsTo:
         for field, cell, _ in self._slots(targets, type):
             held = state.get(cell[:2])
             contents[field] |= self._facts.get("held", *cell[:2]) if held is None else held
+            if not _is_slot(cell):
+                contents[field] |= self._facts.get("escaped")
         return contents
 
     def _assign(self, state: State, variable: Variable, contents: Contents) -> State:
@@ -251,6 +284,8 @@ class PointsTo:
         state = dict(state)
         for field, cell, sure in self._slots(targets, type):
             region, slot, held = cell.region, cell[:2], contents.get(field, NOWHERE)
+            if not _is_slot(cell):
+                self._escape(held)
             if not region.is_private:
                 self._facts.add(self.origins(held), "held", *slot)
                 self._facts.add(frozenset([slot]), "stores", self._facts.reader)
@@ -282,6 +317,11 @@ def rebased(target: Target, bases: Iterable[Target]) -> Targets:
     if target.offset is None:
         return frozenset(base.anywhere() for base in bases)
     return frozenset(base.moved(target.offset, target.exact) for base in bases)
+
+
+def _is_slot(cell: Cell) -> bool:
+    """Whether the cell is one for pointers. Memory of no known type may be."""
+    return cell.region.type is VOID or isinstance(cell.region.fields[cell.field].type, Pointer)
 
 
 def _stepped(targets: Targets, index: Value, stride: int) -> Targets:

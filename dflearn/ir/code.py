@@ -258,3 +258,7 @@ class Module:
     bodiless: dict[str, Signature]
     statics: tuple[Initialise, ...]
     sites: tuple[Site, ...]
+    points_to_members: bool
+    """Whether it takes the address of a struct's member."""
+    converts_pointers: bool
+    """Whether it converts a pointer to another type, and so may read or write one as bytes."""

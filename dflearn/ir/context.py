@@ -62,6 +62,7 @@ class Context:
         """The types of initialisers that have been tried, so that nested ones are not tried again and again."""
         self.use_role = Role.C_USE
         self.folding = False
+        self.points_to_members = self.converts_pointers = False
 
     def find(self, name: str) -> Meaning | None:
         for scope in reversed(self.scopes):

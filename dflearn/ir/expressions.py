@@ -21,6 +21,7 @@ from dflearn.ir.values import (
     Storage,
     Value,
     Variable,
+    member_of,
     named,
     root,
 )
@@ -52,6 +53,7 @@ def converted(cx: Context, operand: Value, type: Type, span: Span, explicit: boo
         allocation = cx.allocations.get(operand.place.variable)
         if allocation and type.target.size:
             allocation.element = type.target
+    cx.converts_pointers |= isinstance(operand.type, Pointer) and operand.type != type
     return arithmetic.convert(operand, type, span, explicit)
 
 
@@ -103,7 +105,7 @@ def read(cx: Context, operand: Value | Place, span: Span) -> Value:
     if isinstance(operand, Value):
         return operand
     if isinstance(operand.type, Array):
-        return _address(operand, Pointer(operand.type.element))
+        return _address(cx, operand, Pointer(operand.type.element))
     if isinstance(operand, Pointee) and isinstance(operand.type, Signature):
         return operand.pointer
     if not operand.type.size:
@@ -184,7 +186,8 @@ def _pointee(pointer: Value, span: Span) -> Place:
     return Pointee(pointer.type.target, pointer)
 
 
-def _address(place: Place, type: Pointer) -> Value:
+def _address(cx: Context, place: Place, type: Pointer) -> Value:
+    cx.points_to_members |= member_of(place) is not None
     if variable := root(place):
         variable.is_addressed = True
     return Address(type, place)
@@ -193,7 +196,7 @@ def _address(place: Place, type: Pointer) -> Value:
 def _address_of(cx: Context, node: syntax.Expression) -> Value:
     operand = term(cx, node)
     if isinstance(operand, Place):
-        return _address(operand, Pointer(operand.type))
+        return _address(cx, operand, Pointer(operand.type))
     if isinstance(operand, FunctionAddress):
         return operand
     raise SourceError("Only a variable has an address.", node.span)

@@ -60,7 +60,8 @@ def _module(cx: Context, unit: syntax.Unit) -> Module:
         declarations.check_size(static.type, static.name, static.span)
     if sum(static.type.size for static in cx.statics) > limits.MEMORY_BYTES:
         raise SourceError(f"The globals need more than the limit of {limits.MEMORY_BYTES:,} bytes.", unit.span)
-    return Module(cx.source, cx.dialect, functions, cx.bodiless, tuple(cx.statics.values()), tuple(cx.sites))
+    statics, sites = tuple(cx.statics.values()), tuple(cx.sites)
+    return Module(cx.source, cx.dialect, functions, cx.bodiless, statics, sites, cx.points_to_members, cx.converts_pointers)
 
 
 def _name(node: syntax.FunctionDefinition) -> syntax.Name:

@@ -1,6 +1,6 @@
 """Typed expressions with no side effects, and the places that they read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -192,6 +192,21 @@ def root(place: Place) -> Variable | None:
     while isinstance(place, MemberOf | Element):
         place = place.base
     return place.variable if isinstance(place, Named) else None
+
+
+def member_of(place: Place) -> MemberOf | None:
+    """The innermost member of a struct that a place is, or is a cell of."""
+    while isinstance(place, Element):
+        place = place.base
+    return place if isinstance(place, MemberOf) else None
+
+
+def terms_in(roots: Iterable[Term]) -> Iterator[Term]:
+    """The terms, with all their parts and the places that they load."""
+    pending = list(roots)
+    while pending:
+        yield (term := pending.pop())
+        pending += (term.place,) if isinstance(term, Load) else term.parts
 
 
 def named(variable: Variable) -> Named:

@@ -141,7 +141,7 @@ class Observer(Tracker):
         """The object's life begins, with or without a value."""
         if written.first_writer:
             self.ended(written, is_gone=False)
-        if not written.writable or 1 not in written.known:
+        if not written.writable or not any(written.known):
             return
         for part in list(self.heap.leaves(self.heap.root(written), 0, written.size)):
             offsets = range(part.offset, end_of(part), (type := scalar_of(part.type)).size)

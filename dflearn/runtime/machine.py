@@ -161,6 +161,10 @@ class Machine:
                 return memory.distance(*parts) // term.stride
             case values.Convert() if not isinstance(term.type, Pointer):
                 return operators.conversion(term.type)(parts[0])
+            case values.Address() if member := values.member_of(term.place):
+                return memory.member_pointer(parts[0], self._static_value(member), member.type.size)
+            case values.Convert(type=Pointer(target=Struct() as struct)):
+                return memory.struct_pointer(parts[0], struct.size)
             case values.Named():
                 raise Trap("dangling-pointer", "a static variable starts with the address of a local")
         return parts[0]
@@ -183,6 +187,9 @@ class Machine:
             "function_address": self._function_address,
             "copy_of": self._copy_of,
             "distance": memory.distance,
+            "MemberPointer": memory.MemberPointer,
+            "member_pointer": memory.member_pointer,
+            "struct_pointer": memory.struct_pointer,
             "statics": self.statics,
             "allocate": self.memory.allocate,
             "find": self.memory.objects.get,

@@ -13,7 +13,7 @@ from dflearn import limits
 from dflearn.analysis.regions import Kind, Region
 from dflearn.lang import layout
 from dflearn.lang.operators import Trap
-from dflearn.lang.types import VOID, Array, Floating, Integer, Struct, Type
+from dflearn.lang.types import VOID, Array, Floating, Integer, Pointer, Struct, Type
 
 OFFSET_BITS = 32
 FUNCTIONS = 1 << OFFSET_BITS
@@ -33,8 +33,58 @@ def codec(type: Type) -> struct.Struct:
     return struct.Struct("<" + (letter.upper() if isinstance(type, Integer) and not type.signed else letter))
 
 
+class MemberPointer(int):
+    """An address that was taken from a member of a struct. It reaches only the offsets from `start` up to `end`."""
+
+    start: int
+    end: int
+
+    def __new__(cls, address: int, start: int, end: int) -> "MemberPointer":
+        made = super().__new__(cls, address)
+        made.start, made.end = start, end
+        return made
+
+    def __add__(self, distance: int) -> "MemberPointer":
+        return MemberPointer(int(self) + distance, self.start, self.end)
+
+    @property
+    def marks(self) -> bytes:
+        """Its bounds as eight bytes that are not zero. They stand in `known`, so every copy takes them along."""
+        return bytes(128 | bound >> shift & 127 for bound in (self.start, self.end) for shift in (0, 7, 14, 21))
+
+    @classmethod
+    def marked(cls, address: int, marks: bytes | bytearray) -> int:
+        if min(marks) < 128:
+            return address
+        start, end = (sum((mark & 127) << 7 * n for n, mark in enumerate(half)) for half in (marks[:4], marks[4:]))
+        return cls(address, start, end)
+
+
+def _offset(address: int) -> int:
+    return address % FUNCTIONS - FUNCTIONS // 2
+
+
+def member_pointer(address: int, member: int, size: int) -> int:
+    """`address` lies in the member of `size` bytes at the address `member`."""
+    if member < FUNCTIONS:
+        return address
+    start, end = _offset(member), _offset(member) + size
+    if isinstance(member, MemberPointer):
+        start, end = max(start, member.start), min(end, member.end)
+    return MemberPointer(address, max(start, 0), max(end, 0))
+
+
+def struct_pointer(address: int, size: int) -> int:
+    """A pointer to a member may be cast back to the struct of `size` bytes around it."""
+    if isinstance(address, MemberPointer):
+        offset = _offset(address)
+        if offset < address.start or (offset == address.start and offset + size > address.end > offset):
+            return int(address)
+    return address
+
+
 class Object:
-    """One variable or allocation. `known` marks the bytes that have a value.
+    """One variable or allocation. `known` is zero for the bytes that have no value.
 
     `cells` views the same `data` as an array of the object's one scalar type, if it has only one.
     `first_writer`, `writers` and `last_read` are the tracker's.
@@ -74,20 +124,29 @@ class Object:
         end = offset + type.size
         if isinstance(type, Struct):
             return bytes(self.data[offset:end]), bytes(self.known[offset:end])
-        return codec(type).unpack_from(self.data, offset)[0] if all(self.known[offset:end]) else None
+        if not all(marks := self.known[offset:end]):
+            return None
+        value = codec(type).unpack_from(self.data, offset)[0]
+        return MemberPointer.marked(value, marks) if isinstance(type, Pointer) else value
 
     def put(self, offset: int, type: Type, value: Any) -> None:
         if isinstance(type, Struct):
             self.put_bytes(offset, *value)
         else:
-            self.put_bytes(offset, codec(type).pack(value))
+            self.put_bytes(offset, codec(type).pack(value), value.marks if isinstance(value, MemberPointer) else None)
 
     def put_bytes(self, offset: int, data: bytes, known: bytes | None = None) -> None:
         self.data[offset : offset + len(data)] = data
         self.known[offset : offset + len(data)] = known or b"\1" * len(data)
 
-    def label(self, offset: int, type: Type | None = None) -> str:
-        """What the source would call the scalar at an offset, such as `A[2]`, or the part that has `type`."""
+    def check_member(self, pointer: MemberPointer, offset: int, size: int) -> None:
+        """It is a fault for `size` bytes at an offset to lie outside the member that the pointer was taken from."""
+        if not pointer.start <= offset <= pointer.end - size:
+            name = self.label(pointer.start, size=pointer.end - pointer.start)
+            raise Trap("out-of-bounds", f"it goes outside {name}, the member that the pointer points to")
+
+    def label(self, offset: int, type: Type | None = None, size: int = 0) -> str:
+        """What the source would call the scalar at an offset, such as `A[2]`, or the part that has `type` or `size`."""
         name, part = self.region.name, self.region.type
         if isinstance(part, Array) and self.region.kind is not Kind.LOCAL and self.region.kind is not Kind.STATIC:
             if offset < self.size == part.element.size and not isinstance(part.element, Array):
@@ -96,7 +155,7 @@ class Object:
                 name = name.removeprefix("*")
         if part is VOID:
             return f"{name}+{offset}" if offset else name
-        while isinstance(part, Array | Struct) and not (offset == 0 and part == type):
+        while isinstance(part, Array | Struct) and not (offset == 0 and (part == type or part.size == size > 0)):
             if isinstance(part, Array):
                 index, offset = divmod(offset, part.element.size)
                 name, part = f"{name}[{index}]", part.element
@@ -147,6 +206,8 @@ class Memory:
         if found is None or not 0 <= address - found.address <= (found.writable if writing else found.size) - size:
             # A write to a literal is named as that, however far it would reach.
             raise self.bad_access(address, 0, 1 if writing and found and not found.writable else size)
+        if isinstance(address, MemberPointer):
+            found.check_member(address, address - found.address, size)
         return found, address - found.address
 
     def bad_access(self, pointer: int, distance: int, size: int) -> Trap:

@@ -10,7 +10,7 @@ from dflearn.ir.code import LibraryCall
 from dflearn.lang.operators import Trap
 from dflearn.runtime.frames import Frame
 from dflearn.runtime.inputs import Inputs
-from dflearn.runtime.memory import OFFSET_BITS, Bytes, Memory, Object, unassigned
+from dflearn.runtime.memory import OFFSET_BITS, Bytes, MemberPointer, Memory, Object, unassigned
 from dflearn.runtime.tracker import Tracker
 
 _BYTES_PER_UNIT_OF_WORK = 32
@@ -56,15 +56,16 @@ class Call:
         """The string that an argument points to, or its first `most` bytes."""
         if most == 0:
             return b""
-        source, start = self.memory.locate(self[argument], 1)
-        limit = source.size if most is None else min(source.size, start + most)
+        source, start = self.memory.locate(pointer := self[argument], 1)
+        size = min(source.size, pointer.end) if isinstance(pointer, MemberPointer) else source.size
+        limit = size if most is None else min(size, start + most)
         zero = source.data.find(0, start, limit)
         end = zero + 1 if zero >= 0 else limit
         if zero >= 0 and not source.writable:  # A literal has every value, and is no variable.
             self.memory.charge((zero - start) // _BYTES_PER_UNIT_OF_WORK)
             return bytes(source.data[start:zero])
         data = self.values(argument, end - start)
-        if zero < 0 and (most is None or start + most > source.size):
+        if zero < 0 and (most is None or start + most > size):
             raise Trap("out-of-bounds", f"the string in {source.region.name} has no '\\0' to end it")
         return data.removesuffix(b"\0")
 

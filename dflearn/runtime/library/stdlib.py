@@ -10,7 +10,7 @@ from dflearn.lang.operators import Trap
 from dflearn.lang.types import INT, LONG, ULONG, Type
 from dflearn.runtime.library import scanning
 from dflearn.runtime.library.call import Call, Functions
-from dflearn.runtime.memory import OFFSET_BITS, Object, codec
+from dflearn.runtime.memory import OFFSET_BITS, MemberPointer, Object, codec
 
 
 class Exit(Exception):
@@ -61,7 +61,8 @@ def _leading(call: Call, pattern: re.Pattern[bytes]) -> bytes:
     text = call.text(0)
     match = pattern.match(text, len(text) - len(text.lstrip()))
     if call.arguments[1:] and call[1]:
-        call.write(1, codec(ULONG).pack(call[0] + (match.end() if match else 0)))
+        end = call[0] + (match.end() if match else 0)
+        call.write(1, codec(ULONG).pack(end), end.marks if isinstance(end, MemberPointer) else None)
     return match[0] if match else b"0"
 
 

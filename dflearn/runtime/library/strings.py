@@ -5,7 +5,7 @@ from dflearn.runtime.library.call import Call, Functions
 
 def _put(call: Call, data: bytes, known: bytes | None = None, skip: int = 0) -> int:
     call.write(0, data, known, skip)
-    return int(call[0])
+    return _at(call, 0)
 
 
 def _padded(call: Call) -> int:
@@ -28,7 +28,8 @@ def _compare(first: bytes, second: bytes) -> int:
 
 
 def _at(call: Call, index: int) -> int:
-    return 0 if index < 0 else int(call[0]) + index
+    start: int = call[0]
+    return 0 if index < 0 else start + index
 
 
 def _span(call: Call, inside: bool) -> int:

@@ -23,6 +23,8 @@ class Spot(NamedTuple):
     offset: str
     checks: tuple[str, ...] = ()
     pointer: str = ""
+    member: tuple[str, int] | None = None
+    """The offset and the size of the innermost member of a struct that it lies in."""
 
 
 class Expressions:
@@ -32,6 +34,7 @@ class Expressions:
         self._script = script
         self._sites = sites
         analysis = sites.analysis
+        self._has_member_pointers = analysis.module.points_to_members
         uses = [use for node in analysis.flow.graphs[function.name].nodes for use in analysis.flow.summaries[node].uses]
         # A use that only some runs of its block precede with a definition needs the tracker's finer record.
         undecided = {use.location for use in uses if use.local and (use.exposed or use.inner)}
@@ -60,6 +63,8 @@ class Expressions:
                 return self._load(value)
             case values.Operation():
                 return self._operation(value.symbol, value.left.type, self.value(value.left), self.value(value.right))
+            case values.Convert(type=Pointer()):
+                return self._pointer(value.operand, value.type)
             case values.Convert() if _keeps_every_value(value.operand.type, value.type):
                 return self.value(value.operand)
             case values.Convert():
@@ -69,10 +74,24 @@ class Expressions:
             case values.Distance():
                 return script.let(f"distance({self.value(value.left)}, {self.value(value.right)}) // {value.stride}")
             case values.Address():
-                spot = self.spot(value.place)
-                return self._moved(spot.pointer or f"{spot.object}.address", spot.offset)
+                return self._address(self.spot(value.place))
         assert isinstance(value, values.FunctionAddress)
         return script.let(f"function_address({script.constant(value.name)})")
+
+    def _address(self, spot: Spot) -> str:
+        base = spot.pointer or f"{spot.object}.address"
+        address = self._moved(base, spot.offset)
+        if spot.member is None:
+            return address
+        return self._script.let(f"member_pointer({address}, {base} + {spot.member[0]}, {spot.member[1]})")
+
+    def _pointer(self, value: Value, type: Type) -> str:
+        """A pointer's value, as one of `type`."""
+        pointer = self.value(value)
+        if self._has_member_pointers and isinstance(type, Pointer) and isinstance(type.target, Struct):
+            widened = f"struct_pointer({pointer}, {type.target.size})"
+            return self._script.let(f"{widened} if {pointer}.__class__ is MemberPointer else {pointer}")
+        return pointer
 
     def _operation(self, symbol: str, type: Type, left: str, right: str) -> str:
         """Python's own operator, where its result is C's too. Otherwise the table's."""
@@ -109,7 +128,8 @@ class Expressions:
                 return Spot(f"statics[{self._script.constant(place.variable)}]" if slot is None else f"v[{slot}]", "0")
             case values.MemberOf():
                 base = self.spot(place.base)
-                return base._replace(offset=_sum(base.offset, str(place.member.offset)))
+                offset = _sum(base.offset, str(place.member.offset))
+                return base._replace(offset=offset, member=(offset, place.type.size))
             case values.Element():
                 base, index, array = self.spot(place.base), self.value(place.index), place.base.type
                 assert isinstance(array, Array)
@@ -119,10 +139,10 @@ class Expressions:
                 checks = (*base.checks, check) if array.length or not base.pointer else base.checks
                 return base._replace(offset=_sum(base.offset, f"{index} * {place.type.size}"), checks=checks)
             case values.Pointee(pointer=values.Offset() as moved):
-                pointer = self.value(moved.pointer)
+                pointer = self._pointer(moved.pointer, moved.type)
                 return Spot("", f"{self.value(moved.index)} * {moved.stride}", (), pointer)
         assert isinstance(place, values.Pointee)
-        return Spot("", "0", (), self.value(place.pointer))
+        return Spot("", "0", (), self._pointer(place.pointer, place.pointer.type))
 
     def _checked(self, spot: Spot, size: int, bound: str) -> tuple[str, str]:
         """Names for the object and the offset, once it is sure that `size` bytes lie within its `bound`."""
@@ -135,6 +155,9 @@ class Expressions:
         offset = script.let(_sum(f"{spot.pointer} - {found}.address", spot.offset))
         fault = f"bad_access({spot.pointer}, {spot.offset}, {size})"
         script.emit(f"if {offset} < 0 or {offset} + {size} > {found}.{bound}: raise {fault}")
+        if self._has_member_pointers:
+            check = f"{found}.check_member({spot.pointer}, {offset}, {size})"
+            script.emit(f"if {spot.pointer}.__class__ is MemberPointer: {check}")
         return found, offset
 
     def _slot(self, place: Place) -> int | None:
@@ -163,8 +186,13 @@ class Expressions:
             self._track_read(site, found, offset)
         script.emit(f"if not {found}.known[{offset}]: raise unassigned({found}.label({offset}))")
         if site and site.id in self._sites.uniform:
-            return script.let(_cell(found, offset, type))
-        return script.let(f"{script.constant(codec(type).unpack_from)}({found}.data, {offset})[0]")
+            value = script.let(_cell(found, offset, type))
+        else:
+            value = script.let(f"{script.constant(codec(type).unpack_from)}({found}.data, {offset})[0]")
+        if self._has_member_pointers and isinstance(type, Pointer):
+            marked = f"MemberPointer.marked({value}, {found}.known[{offset}:{offset} + {type.size}])"
+            script.emit(f"if {found}.known[{offset}] > 1: {value} = {marked}")
+        return value
 
     def _note(self, site: Site, definition: str) -> str:
         """Python that notes which definition a use with one name saw."""
@@ -211,6 +239,8 @@ class Expressions:
         found, offset = self._checked(destination, type.size, "writable")
         if isinstance(type, Struct):
             script.emit(f"{found}.put_bytes({offset}, *{value})")
+        elif self._has_member_pointers and isinstance(type, Pointer):
+            script.emit(f"{found}.put({offset}, {script.constant(type)}, {value})")
         else:
             mark = f"{found}.known[{offset}:{offset} + {type.size}] = {bytes([1]) * type.size!r}"
             if site and site.id in self._sites.uniform:
@@ -239,7 +269,7 @@ def _sum(first: str, second: str) -> str:
 def _keeps_every_value(source: Type, target: Type) -> bool:
     if isinstance(source, Integer) and isinstance(target, Integer) and target is not BOOL:
         return target.lowest <= source.lowest and source.highest <= target.highest
-    return isinstance(target, Pointer)
+    return False
 
 
 def _array_name(place: Place) -> str:
