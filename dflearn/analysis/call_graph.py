@@ -5,8 +5,8 @@ from functools import cached_property
 
 from dflearn.analysis.worklist import on_cycles, reverse_postorder
 from dflearn.errors import DflearnError, suggestion
-from dflearn.ir.code import Call, Function, Instruction, Module
-from dflearn.ir.values import FunctionAddress, Term, terms_in
+from dflearn.ir.code import Branch, Call, Function, Instruction, LibraryCall, Module
+from dflearn.ir.values import Constant, FunctionAddress, Term, terms_in
 
 
 class CallGraph:
@@ -85,6 +85,14 @@ class CallGraph:
 
 def successors(instruction: Instruction) -> list[Instruction]:
     return [transition.target for transition in instruction.edges if transition.target]
+
+
+def possible_successors(instruction: Instruction) -> list[Instruction]:
+    """The successors, less those that a constant rules out, as in `while (1)` and after `assert(0)`."""
+    following = successors(instruction)
+    if isinstance(instruction, Branch) and isinstance(instruction.condition, Constant):
+        return [following[0 if instruction.condition.value else 1]]
+    return [] if isinstance(instruction, LibraryCall) and instruction.always_fails else following
 
 
 def in_flow_order(function: Function) -> list[Instruction]:

@@ -141,7 +141,10 @@ def _builtin(cx: Context, node: syntax.Call, name: str, wanted: bool, receiver: 
     arguments = _passed(cx, node, builtin.signature, operands)
     instruction = LibraryCall(arguments, _result(cx, builtin.signature, wanted), node.span, name)
     instruction.types = tuple(map(_type_as_written, operands))
+    instruction.always_fails = name == "assert" and _is_written_false(cx, node.arguments[0])
     fixed = len(builtin.signature.parameters or ())
+    if builtin.rest and fixed and isinstance(format := node.arguments[fixed - 1], syntax.String):
+        instruction.format = format.value.partition(b"\0")[0]
     for index, (operand, written) in enumerate(zip(operands, node.arguments, strict=True)):
         rest = builtin.rest if index >= fixed else ""
         if rest == "writes" and not isinstance(operand.type, Pointer):
@@ -163,6 +166,16 @@ def _builtin(cx: Context, node: syntax.Call, name: str, wanted: bool, receiver: 
         if instruction.result and name != "strdup":
             cx.allocations[instruction.result] = instruction
     return _emit(cx, instruction)
+
+
+def _is_written_false(cx: Context, node: syntax.Expression) -> bool:
+    """Whether a condition is such as `0`, `false`, `!"why"` or `0 && "why"`."""
+    if isinstance(node, syntax.Unary) and node.symbol == "!" and isinstance(node.operand, syntax.String):
+        return True
+    if isinstance(node, syntax.Binary) and node.symbol == "&&":
+        return _is_written_false(cx, node.left) or _is_written_false(cx, node.right)
+    meaning = cx.find(node.name) if isinstance(node, syntax.Name) else node
+    return isinstance(meaning, syntax.Literal | Constant) and not meaning.value
 
 
 def _input(cx: Context, node: syntax.Call) -> Value:

@@ -220,6 +220,10 @@ class LibraryCall(Invocation):
     names: tuple[str, ...] = ()
     allocates: Site | None = None
     element: Type = VOID
+    format: bytes | None = None
+    """The format of `printf`, `scanf` or a relative, if it is a literal. It is the last fixed argument."""
+    always_fails: bool = False
+    """Whether it is an assertion that is written to fail, such as `assert(0)`."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -138,7 +138,7 @@ class Program:
         return Table(found, lambda: reports.live(self.subject, node, found))
 
     def anomalies(self) -> Table[Anomaly]:
-        """Uses before any definition, definitions that are overwritten unused, and those never used."""
+        """Uses before any definition or after `free`, definitions that are overwritten unused, and those never used."""
         return Table(self.subject.anomalies, lambda: reports.anomalies(self.subject))
 
     # Paths

@@ -147,8 +147,6 @@ def paths(subject: Subject, listing: Listing, title: str) -> Document:
 
 def anomalies(subject: Subject) -> Document:
     title, found = "Data-flow anomalies", list(enumerate(subject.anomalies, 1))
-    if subject.source is None:
-        return document(subject, title, [Sentence("Anomalies are found in source code, and this graph has none.")])
     if not found:
         return document(subject, title, [Sentence("There are no anomalies.")])
     marks = tuple(
@@ -157,6 +155,10 @@ def anomalies(subject: Subject) -> Document:
         for span in (anomaly.span, anomaly.other)
         if span
     )
-    columns = (Column("No.", "number"), Column("Line", "number"), Column("Kind"), Column("What happens"))
-    listed = ((str(n), str(anomaly.span.line), anomaly.kind.replace("-", " "), str(anomaly)) for n, anomaly in found)
-    return document(subject, title, [MarkedSource(subject.source, marks), Table.of(columns, listed)])
+    place = Column("Line" if subject.source else "Node", "number")
+    columns = (Column("No.", "number"), place, Column("Kind"), Column("What happens"))
+    listed = (
+        (str(n), str(it.span.line if it.span else it.node.id), it.kind.replace("-", " "), str(it)) for n, it in found
+    )
+    source = [MarkedSource(subject.source, marks)] if subject.source else []
+    return document(subject, title, [*source, Table.of(columns, listed)])
