@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from dflearn.analysis.analyse import Analysis
+from dflearn.export.evaluation_order import order_dependent
 from dflearn.export.spelling import Spelling
 from dflearn.ir import library
-from dflearn.ir.code import Call, LibraryCall, Module
+from dflearn.ir.code import Call, LibraryCall
 from dflearn.ir.values import FunctionAddress
 from dflearn.lang import standard, syntax
 from dflearn.lang.parser import parse
@@ -15,6 +17,8 @@ from dflearn.lang.types import INT, Floating, Number, Struct
 
 _STANDARD = {*standard.CONSTANTS, *standard.TYPEDEFS, *standard.MISSING_NAMES, *library.FUNCTIONS, "unix", "linux"}
 _NOT_FOR_GCC = re.compile(r"dflearn_.*|__func__|__FUNCTION__|_Pragma|asm|__asm|__asm__|typeof", re.IGNORECASE)
+_IGNORED = ("const", "inline", "register")
+"""dflearn gives these words no meaning. gcc would protect a `const` object, and not link a plain `inline` function."""
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 
 
@@ -23,7 +27,8 @@ class NeedsTranslation(Exception):
 
 
 class AsWritten:
-    def __init__(self, module: Module, entry: str) -> None:
+    def __init__(self, analysis: Analysis) -> None:
+        module = analysis.module
         if module.dialect is not syntax.Dialect.C:
             raise NeedsTranslation("it is not written in C")
         self._module = module
@@ -31,10 +36,12 @@ class AsWritten:
         self._unit = parse(module.source)
         self._nodes = list(syntax.walk(self._unit))
         self._macros: list[str] = []
-        self.entry = entry
+        self.entry = analysis.calls.entry.name
         self.spelling = Spelling(self._struct, lambda _, member: member)
         self._check_tokens()
         self._check_calls()
+        if span := order_dependent(analysis, self._nodes):
+            raise NeedsTranslation(f"line {span.line} depends on the order of evaluation")
         for name in sorted({*self._file_scope_names(), *module.bodiless} & {*self._macros}):
             raise NeedsTranslation(f"{name} is both a macro and a name")
 
@@ -50,7 +57,9 @@ class AsWritten:
             type = signature.returns if isinstance(signature.returns, Number) else INT
             value = f"({self.spelling.declaration(type)})dflearn_{'real' if isinstance(type, Floating) else 'whole'}()"
             lines.append(f"#define {name}(...) (dflearn_ignore(0, ##__VA_ARGS__), {value})")
-        after = [f"#undef {name}" for name in dict.fromkeys(self._macros) if name != "NULL"]
+        ignored = [word for word in _IGNORED if word in self._text and word not in self._macros]
+        lines += [f"#define {word}" for word in ignored]
+        after = [f"#undef {name}" for name in dict.fromkeys([*self._macros, *ignored]) if name != "NULL"]
         return "\n".join([*lines, "", '#line 1 "program.c"', self._edited().rstrip("\n"), "", "", *after])
 
     def _edited(self) -> str:

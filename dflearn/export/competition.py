@@ -13,6 +13,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from dflearn import limits
 from dflearn.analysis.analyse import Analysis
 from dflearn.errors import DflearnError
+from dflearn.export.evaluation_order import unordered_operands
 from dflearn.export.testcov import for_testcov
 from dflearn.fql.parser import is_query
 from dflearn.fql.tokens import tokens_of
@@ -98,26 +99,13 @@ def _check_order(analysis: Analysis) -> None:
     direct = {f.name for f in calls.functions if any(call.name.startswith(NONDET) for call in library_calls([f]))}
     readers = {function.name for function in calls.functions if calls.below(function.name) & direct}
 
-    def reads(operand: syntax.Expression) -> bool:
+    def reads(operand: syntax.Node) -> bool:
         callees = (node.callee for node in syntax.walk(operand) if isinstance(node, syntax.Call))
         return any(isinstance(f, syntax.Name) and (f.name in readers or f.name.startswith(NONDET)) for f in callees)
 
     for node in syntax.walk(parse(analysis.module.source)):
-        if sum(map(reads, _unordered(node))) > 1:
+        if sum(map(reads, unordered_operands(node))) > 1:
             raise DflearnError(
                 f"Line {node.span.line} reads several inputs in an order that C leaves open. "
                 "For a Test-Comp suite, first read each into a variable."
             )
-
-
-def _unordered(node: syntax.Node) -> tuple[syntax.Expression, ...]:
-    match node:
-        case syntax.Call():
-            return node.arguments
-        case syntax.Binary() if node.symbol not in ("&&", "||", ","):
-            return node.left, node.right
-        case syntax.Assignment():
-            return node.target, node.value
-        case syntax.Index():
-            return node.base, node.index
-    return ()

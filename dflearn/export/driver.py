@@ -24,7 +24,7 @@ def to_c_driver(subject: Subject, tests: Sequence[str], steps: int = limits.STEP
     try:
         if translate:
             raise NeedsTranslation("that was asked for")
-        return _file(AsWritten(module, subject.entry), "The program, as it was written.", recordings)
+        return _file(AsWritten(executable.analysis), "The program, as it was written.", recordings)
     except NeedsTranslation as reason:
         return _file(Translated(module, subject.entry), f"The program, translated since {reason}.", recordings)
 

@@ -97,7 +97,8 @@ C = {
             ungetc(c, stdin);
             printf("%d %d %c %s %g %g %c", a, h, k, word, x, y, fgetc(stdin));
             while (fgets(line, sizeof line, stdin)) printf("<%s>", line);
-            return feof(stdin) + scanf("%d", &n);
+            c = feof(stdin);
+            return c + scanf("%d", &n);
         }""",
         [
             """1 -2 '7' "a,b" 0.1 1e300 'q' "a long line" z""",
@@ -108,7 +109,7 @@ C = {
     "no bodies": (
         """extern double measure(const char *what); void report(int), beep(); unsigned long big(void);
         int f(void) { int n = 0; report(n++); measure("no"); beep(); if (nondet_int()) n += measure("yes");
-            return n + (big() > 5) + getchar(); }""",
+            n += big() > 5; return n + getchar(); }""",
         ["1 2.5 18446744073709551615 'a'", "0 0", 'stdin="1 3.5 7 x"'],
     ),
     "old C and the library's names": (
@@ -203,3 +204,45 @@ def test_refusals():
         to_c_driver(dflearn.parse('if (x) return 1\nreturn "a"').subject, ["1"])
     with pytest.raises(DflearnError, match="no input named"):
         to_c_driver(dflearn.example("gcd").subject, ["nope=1"])
+
+
+STACK = """\
+#include <stdio.h>
+int top, stack[] = {5, 2, 9}, seen[3];
+int pop(void) { return stack[top++]; }
+int sub(int a, int b) { return a - b; }
+int say(int n) { printf("%d\\n", n); return n; }
+int f(int op) { STATEMENT }
+"""
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "return sub(pop(), pop());",
+        "return sub(top, pop());",
+        "return -pop() + pop();",
+        "return sub(say(1), say(2));",
+        "top += pop(); return top;",
+        "seen[top] = pop(); return seen[0];",
+        "return sub(op++, op++);",
+        "op = op++; return op;",
+        'printf("%d %d\\n", top, pop()); return 0;',
+    ],
+)
+def test_code_that_depends_on_the_order_of_evaluation(run, statement):
+    driver = assert_passes(run, dflearn.parse(STACK.replace("STATEMENT", statement), "f"), ["op=1"])
+    assert "order of evaluation" in driver
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        STACK.replace("STATEMENT", "top = pop(); return sub(op, 1) + sub(say(op), 2);"),
+        "const int limit = 3;\nint f(int op) { *(int *)&limit = op; return limit; }",
+        "int f(const int op) { op = op + 1; return op; }",
+        "inline int twice(int n) { return 2 * n; }\nint f(int op) { return twice(op); }",
+    ],
+)
+def test_other_code_stays_as_it_was_written(run, source):
+    assert AS_WRITTEN in assert_passes(run, dflearn.parse(source, "f"), ["op=1"])
