@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING
 
 from dflearn import limits
 from dflearn.analysis.analyse import Analysis, analyse
-from dflearn.analysis.anomalies import Anomaly, anomalies
+from dflearn.analysis.anomalies import Anomaly, in_a_bare_graph
 from dflearn.analysis.bare_graph import FUNCTION, BareGraph
 from dflearn.analysis.conventions import Conventions
 from dflearn.analysis.graph import Node
+from dflearn.analysis.program_anomalies import in_a_program
 from dflearn.analysis.subsumption import Subsumption
 from dflearn.coverage.criteria import TOURED, criterion_named, goals_of
 from dflearn.coverage.goals import Goal
@@ -135,9 +136,9 @@ class Subject:
 
     @cached_property
     def anomalies(self) -> tuple[Anomaly, ...]:
-        plain = replace(self.conventions, scope="function", arrays="whole", declarations_define_arrays=True)
+        plain = replace(self.conventions, scope="function", arrays="whole")
         analysis = self.analysis if plain == self.conventions else self.under(plain).analysis
-        return anomalies(analysis) if analysis else ()
+        return in_a_program(analysis) if analysis else in_a_bare_graph(self.flow, self.flow.graphs[FUNCTION])
 
     def run(self, test: str, steps: int = limits.STEPS) -> Run:
         self.admit(test)
@@ -244,6 +245,7 @@ class Subject:
             sidetrips,
             self._precondition.text if self._precondition else "",
             notes=judge.notes,
+            bugs=judge.bugs,
         )
 
     def admit(self, test: str) -> None:

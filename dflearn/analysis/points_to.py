@@ -297,7 +297,10 @@ class PointsTo:
         return state
 
     def _cast(self, targets: Targets, source: Type, wanted: Type) -> Iterator[Target]:
-        """A pointer to another type than the object has there may be used to reach any part of it."""
+        """A pointer to another type than the object has there may be used to reach any part of it.
+
+        So may one to a whole struct, once it is cast to the type of its first cell.
+        """
         assert isinstance(source, Pointer)
         for target in targets:
             region = target.region
@@ -307,9 +310,11 @@ class PointsTo:
                 yield target
                 continue
             for origin in self.origins([target]) if region.kind is Kind.POINTEE else [target]:
+                type, offset = origin.region.type, origin.offset
+                fits = offset is not None and layout.starts_at(type, offset, wanted)
                 as_bytes = is_character(wanted) and not is_character(source.target)
-                fits = origin.offset is not None and layout.starts_at(origin.region.type, origin.offset, wanted)
-                yield (origin if fits and not (as_bytes and len(origin.region.fields) > 1) else origin.anywhere())
+                may_walk = as_bytes or (not isinstance(wanted, Struct) and layout.starts_a_struct(type, offset or 0))
+                yield origin if fits and not (may_walk and len(origin.region.fields) > 1) else origin.anywhere()
 
 
 def rebased(target: Target, bases: Iterable[Target]) -> Targets:

@@ -9,7 +9,7 @@ from dflearn.analysis.pairs import Pair
 from dflearn.analysis.paths import Path
 from dflearn.coverage.goals import AnyPairGoal, EdgeGoal, Goal, NodeGoal, PairGoal, PathGoal
 from dflearn.coverage.measure import Coverage
-from dflearn.coverage.verdicts import Feasible, Infeasible, Verdict
+from dflearn.coverage.verdicts import Blocked, Feasible, Infeasible, Verdict
 from dflearn.runtime.machine import Fault
 from dflearn.runtime.trace import Trace
 
@@ -37,7 +37,8 @@ def occurrence(found: Occurrence) -> Json:
 
 
 def anomaly(found: Anomaly) -> Json:
-    place = {"function": found.function, "line": found.span.line, "column": found.span.column}
+    place: Json = {"function": found.function, "node": found.node.id}
+    place |= {"line": found.span.line, "column": found.span.column} if found.span else {"line": None, "column": None}
     return {"kind": found.kind, "var": found.var, "certain": found.certain, "message": str(found)} | place
 
 
@@ -66,6 +67,8 @@ def verdict(found: Verdict | None) -> Json:
         return {"status": "feasible", "test": found.test, "tests": list(found.tests)}
     if isinstance(found, Infeasible):
         return {"status": "infeasible", "reason": found.reason, "declared": found.declared}
+    if isinstance(found, Blocked):
+        return {"status": "blocked", "reason": found.reason}
     return {"status": "unknown"}
 
 
@@ -102,6 +105,8 @@ def coverage(found: Coverage) -> Json:
         "covered": found.covered,
         "infeasible": found.infeasible,
         "unknown": found.unknown,
+        "blocked": found.blocked,
+        "bugs": [{"line": bug.span.line, "message": str(bug), "test": bug.test} for bug in found.bugs],
         "adequate": found.adequate,
         "coverage": None if found.ratio is None else float(found.ratio),
         "goals": [goal(each) | status(each) for each in found.goals],

@@ -11,7 +11,7 @@ from dflearn.coverage import pairing
 from dflearn.coverage.goals import AnyPairGoal, ConditionGoal, EdgeGoal, Goal, NodeGoal, PairedGoal, PairGoal, PathGoal
 from dflearn.coverage.monitors import Monitoring, Monitors
 from dflearn.coverage.tours import Tours, Watch
-from dflearn.coverage.verdicts import Feasible, Infeasible, Verdict
+from dflearn.coverage.verdicts import STATUSES, Bug, Unknown, Verdict
 from dflearn.runtime.trace import Listener, Trace
 
 if TYPE_CHECKING:
@@ -87,7 +87,7 @@ def events_of(goal: Goal) -> Iterable[object]:
 
 @dataclass(frozen=True, eq=False)
 class Coverage:
-    """Coverage is covered / (total - infeasible). Goals whose verdict is unknown stay in the denominator."""
+    """Coverage is covered / (total - infeasible). Goals that are unknown or blocked stay in the denominator."""
 
     criterion: str
     conventions: Conventions
@@ -100,6 +100,7 @@ class Coverage:
     """How the tests were chosen, if dflearn chose them."""
     notes: tuple[str, ...] = ()
     """What the writer of a query should know, such as that a filter selects nothing."""
+    bugs: tuple[Bug, ...] = ()
 
     @cached_property
     def met(self) -> frozenset[Goal]:
@@ -120,16 +121,7 @@ class Coverage:
         return [index for index, run in enumerate(self.runs) if not run.met.isdisjoint(shown)]
 
     def status(self, goal: Goal) -> str:
-        if goal in self.met:
-            return "covered"
-        verdict = self.verdicts.get(goal)
-        return (
-            "feasible"
-            if isinstance(verdict, Feasible)
-            else "infeasible"
-            if isinstance(verdict, Infeasible)
-            else "unknown"
-        )
+        return "covered" if goal in self.met else STATUSES[type(self.verdicts.get(goal, Unknown()))]
 
     def with_status(self, *statuses: str) -> tuple[Goal, ...]:
         return tuple(goal for goal in self.goals if self.status(goal) in statuses)
@@ -155,9 +147,13 @@ class Coverage:
         return len(self.with_status("unknown"))
 
     @property
+    def blocked(self) -> int:
+        return len(self.with_status("blocked"))
+
+    @property
     def missing(self) -> tuple[Goal, ...]:
         """Not covered, and not known to be infeasible."""
-        return self.with_status("feasible", "unknown")
+        return self.with_status("feasible", "blocked", "unknown")
 
     @property
     def adequate(self) -> bool:

@@ -5,7 +5,7 @@ from itertools import combinations, islice, product
 from math import prod
 
 from dflearn.coverage.goals import Goal, PairedGoal
-from dflearn.coverage.verdicts import Feasible, Infeasible, Unknown, Verdict
+from dflearn.coverage.verdicts import Blocked, Feasible, Infeasible, Unknown, Verdict
 
 Options = list[frozenset[Goal]]
 """The halves that each option of one goal still needs."""
@@ -34,12 +34,17 @@ def verdict_from_halves(goal: PairedGoal, verdict_of: Callable[[Goal], Verdict])
         first, second = (verdict.test for half in shown if isinstance(verdict := verdict_of(half), Feasible))
         return Feasible(first, None if second == first else second)
     obstacles: dict[Goal, Infeasible] = {}
+    blocked: list[Blocked] = []
     for option in goal.options:
         ruled_out = {half: verdict for half in option if isinstance(verdict := verdict_of(half), Infeasible)}
         if not ruled_out:
-            return Unknown()
-        if obstacles.keys().isdisjoint(ruled_out):
+            if not (behind := [verdict for half in option if isinstance(verdict := verdict_of(half), Blocked)]):
+                return Unknown()
+            blocked += behind
+        elif obstacles.keys().isdisjoint(ruled_out):
             obstacles |= islice(ruled_out.items(), 1)
+    if blocked:
+        return blocked[0]
     if not obstacles:
         return Infeasible("No two evaluations differ in this condition and the outcome, and in no other.", goal.spans)
     (half, verdict), *others = obstacles.items()

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from dflearn.coverage.goals import Goal, PairGoal
 from dflearn.lang.source import Span
+from dflearn.runtime.machine import Fault
 
 
 @dataclass(frozen=True)
@@ -31,11 +32,42 @@ class Infeasible:
 
 
 @dataclass(frozen=True)
+class Bug:
+    """The statement at `span` faults in every run that reaches it, as it does in the run of `test`."""
+
+    span: Span
+    fault: Fault
+    test: str
+
+    def __str__(self) -> str:
+        if self.fault.is_endless:
+            return f"No run that reaches line {self.span.line} finishes: the program loops or calls itself for ever."
+        where = "" if self.fault.span == self.span else f"on line {self.fault.line}, "
+        return f"Line {self.span.line} faults in every run that reaches it: {where}{self.fault.message}."
+
+
+@dataclass(frozen=True)
+class Blocked:
+    """No test meets the goal as long as the program has the `bug`. The goal stays in the count."""
+
+    bug: Bug
+
+    @property
+    def reason(self) -> str:
+        return f"{self.bug} The goal lies behind that bug."
+
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        return (self.bug.span,)
+
+
+@dataclass(frozen=True)
 class Unknown:
     pass
 
 
-Verdict = Feasible | Infeasible | Unknown
+Verdict = Feasible | Infeasible | Blocked | Unknown
+STATUSES = {Feasible: "feasible", Infeasible: "infeasible", Blocked: "blocked", Unknown: "unknown"}
 
 
 def evident(goal: Goal, unit: str) -> Verdict:

@@ -26,7 +26,11 @@ class Separation:
     @property
     def open(self) -> list[Goal]:
         """The goals of the second criterion that are neither implied nor infeasible."""
-        return [goal for goal in self.failed.with_status("covered", "feasible", "unknown") if goal not in self.implied]
+        return [
+            goal
+            for goal in self.failed.with_status("covered", "feasible", "blocked", "unknown")
+            if goal not in self.implied
+        ]
 
     @property
     def outcome(self) -> str:

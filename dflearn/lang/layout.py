@@ -91,3 +91,13 @@ def starts_at(outer: Type, offset: int, inner: Type) -> bool:
             if member.offset <= offset < member.offset + member.type.size
         )
     return False
+
+
+def starts_a_struct(type: Type, offset: int) -> bool:
+    """Whether some struct begins `offset` bytes into an object of the type."""
+    if isinstance(type, Array):
+        return starts_a_struct(type.element, offset % type.element.size)
+    if not isinstance(type, Struct):
+        return False
+    inside = (member for member in type.members.values() if 0 <= offset - member.offset < member.type.size)
+    return offset == 0 or any(starts_a_struct(member.type, offset - member.offset) for member in inside)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from dflearn.coverage.goals import Goal, PairGoal
 from dflearn.coverage.measure import Coverage, percent
 from dflearn.coverage.suite import Suite
-from dflearn.coverage.verdicts import Feasible, Infeasible
+from dflearn.coverage.verdicts import Blocked, Feasible, Infeasible
 from dflearn.render import words
 from dflearn.render.document import Column, Document, Part, Sentence, Table, Verbatim
 from dflearn.render.reports import document, function_of
@@ -16,6 +16,7 @@ from dflearn.subject import Run, Subject
 
 NO_INPUT = "(no input)"
 _TEST_WIDTH = 100
+_NAMED_BUGS = 3
 
 
 def run(subject: Subject, run: Run) -> Document:
@@ -64,9 +65,24 @@ def adequacy(coverage: Coverage) -> str:
     if coverage.adequate:
         return "The tests are adequate."
     missing = f"{counted(len(coverage.missing), 'goal')} missing"
+    if coverage.blocked:
+        return f"Not adequate: {missing}, {coverage.blocked:,} of them blocked by a bug."
     if coverage.unknown == len(coverage.missing) and coverage.runs:
         return f"Not shown to be adequate: {missing}."
     return f"Not adequate: {missing}."
+
+
+def faults(coverage: Coverage) -> str:
+    """What a headline must not leave out: the program's bugs, or else the first test that ends in a fault."""
+    if coverage.bugs:
+        more = f" There are {len(coverage.bugs) - _NAMED_BUGS:,} more such bugs." if coverage.bugs[_NAMED_BUGS:] else ""
+        return " ".join(map(str, coverage.bugs[:_NAMED_BUGS])) + more
+    ends = enumerate((run.trace.fault for run in coverage.runs), 1)
+    if not (faulted := [(number, fault) for number, fault in ends if fault and fault.is_unintended]):
+        return ""
+    (number, fault), *others = faulted
+    more = f" In all, {len(faulted):,} tests end in a fault." if others else ""
+    return f"Test t{number} ends in a fault on line {fault.line}: {fault.message}.{more}"
 
 
 def _lead(coverage: Coverage) -> str:
@@ -78,7 +94,7 @@ def _lead(coverage: Coverage) -> str:
 
 
 def _coverage_parts(subject: Subject, coverage: Coverage) -> Iterator[Part]:
-    yield Sentence(_lead(coverage), "lead")
+    yield Sentence(f"{_lead(coverage)} {faults(coverage)}".rstrip(), "lead")
     yield from (Sentence(note, "warning") for note in coverage.notes)
     if excluded := sum(bool(run.excluded) for run in coverage.runs):
         yield Sentence(f"Not counted: {counted(excluded, 'test')} whose run does not match 'passing'.", "warning")
@@ -105,15 +121,16 @@ def _coverage_parts(subject: Subject, coverage: Coverage) -> Iterator[Part]:
         )
         yield Table.of(columns, _test_rows(coverage), "Tests")
     named = (Column("Status", "status"), Column("Function", "code"), Column("Goal", "code"))
-    if missing := coverage.missing:
+    if missing := coverage.with_status("feasible", "unknown"):
         asked = (*named, Column("A test must"), Column("This one does", "code"))
         rows = ((*_named(subject, coverage, goal), goal.description, _witness(coverage, goal)) for goal in missing)
         yield Table.of(asked, rows, "Missing")
     if coverage.unknown:
         yield Sentence("Unknown: it has not been decided whether any test can meet the goal, so it stays in the count.")
-    if infeasible := coverage.with_status("infeasible"):
-        reasons = ((*_named(subject, coverage, goal), _reason(coverage, goal)) for goal in infeasible)
-        yield Table.of((*named, Column("Why")), reasons, "Infeasible")
+    for status in ("blocked", "infeasible"):
+        if goals := coverage.with_status(status):
+            reasons = ((*_named(subject, coverage, goal), _reason(coverage, goal)) for goal in goals)
+            yield Table.of((*named, Column("Why")), reasons, status.capitalize())
     if covered := coverage.with_status("covered"):
         names = (", " if isinstance(covered[0], PairGoal) else " · ").join(goal.name for goal in covered)
         yield Sentence(f"{words.MARKS['covered']} Covered: {words.clipped(names, 1_500)}")
@@ -152,7 +169,7 @@ def _witness(coverage: Coverage, goal: Goal) -> str:
 
 def _reason(coverage: Coverage, goal: Goal) -> str:
     verdict = coverage.verdicts.get(goal)
-    return verdict.reason if isinstance(verdict, Infeasible) else ""
+    return verdict.reason if isinstance(verdict, Infeasible | Blocked) else ""
 
 
 def _test(text: str) -> str:

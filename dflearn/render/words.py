@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dflearn.analysis.graph import path_text
 from dflearn.subject import Subject
 
-MARKS = {"covered": "✓", "feasible": "○", "infeasible": "✕", "unknown": "?"}
+MARKS = {"covered": "✓", "feasible": "○", "infeasible": "✕", "blocked": "⊘", "unknown": "?"}
 """A goal's status, for those who cannot tell the colours apart."""
 
 KINDS = {"def": "def", "c": "c-use", "p": "p-use"}

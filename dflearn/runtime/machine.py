@@ -1,7 +1,7 @@
 """Runs one test."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from operator import length_hint
 from typing import Any
 
@@ -24,11 +24,26 @@ from dflearn.runtime.translation.probes import Letter
 
 @dataclass(frozen=True)
 class Fault:
-    """Why a run stopped early. docs/language.md lists the kinds."""
+    """Why a run stopped early. docs/language.md lists the kinds.
+
+    `statements` are the one that faulted, and then the calls that were under way.
+    """
 
     kind: str
     message: str
     span: Span
+    statements: tuple[code.Statement, ...] = field(default=(), compare=False, repr=False)
+
+    @property
+    def is_endless(self) -> bool:
+        return self.kind in ("step-limit", "recursion")
+
+    @property
+    def is_unintended(self) -> bool:
+        """False for `abort`, for `assert(0)`, and where the test ran out of values."""
+        steps = self.statements[0].instructions if self.kind == "assertion" and self.statements else ()
+        is_written_so = any(isinstance(step, code.LibraryCall) and step.always_fails for step in steps)
+        return not is_written_so and self.kind not in ("abort", "no-input")
 
     @property
     def line(self) -> int:
@@ -109,11 +124,14 @@ class Machine:
                     segment = segment(frame)
         except StopIteration:
             message = f"it was still running after {self._limit:,} steps, so it may never end"
-            self.fault = Fault("step-limit", message, self.frame.at.span)
+            self._stop("step-limit", message)
         except Trap as trap:
-            self.fault = Fault(trap.kind, str(trap), self.frame.at.span)
+            self._stop(trap.kind, str(trap))
         except Exit as exit:
             self.result, self.exited = exit.status, True
+
+    def _stop(self, kind: str, message: str) -> None:
+        self.fault = Fault(kind, message, self.frame.at.span, tuple({frame.at: None for frame in self.stack()}))
 
     def stack(self) -> Iterator[Frame]:
         """The active frames, innermost first."""

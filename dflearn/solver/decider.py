@@ -1,6 +1,7 @@
 """Decides goals, cheapest means first: sampled tests, then formulas of growing depth, then induction."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from itertools import islice
@@ -9,10 +10,11 @@ from threading import Event
 from dflearn import limits
 from dflearn.coverage.goals import Goal, PathGoal, PatternGoal
 from dflearn.coverage.measure import Measured, Meter
-from dflearn.coverage.verdicts import Feasible, Infeasible, Verdict
+from dflearn.coverage.verdicts import Blocked, Bug, Feasible, Verdict
 from dflearn.errors import DflearnError
 from dflearn.runtime.sampling import SAMPLE_STEPS, Sampler
 from dflearn.runtime.trace import Runner
+from dflearn.solver.bugs import BugSearch
 from dflearn.solver.encoding import WORK_PER_TERM_MADE, Encoding
 from dflearn.solver.matching import rounds_needed
 from dflearn.solver.parts import Parts
@@ -20,7 +22,7 @@ from dflearn.solver.pathless import pathless
 from dflearn.solver.pool import Pool, is_endless
 from dflearn.solver.precondition import Precondition
 from dflearn.solver.prover import WORK, Prover
-from dflearn.solver.reasons import LABELLED, Explainer
+from dflearn.solver.reasons import LABELLED, Explainer, Explanation
 from dflearn.solver.symbolic.formula import Depth
 from dflearn.solver.terms import Terms
 
@@ -59,7 +61,12 @@ class Decider:
         if meter.monitors:
             self._rounds_per_goal = rounds_needed(meter.monitors.goals)
         self._parts = Parts(flow, self.pool)
+        self._bugs = BugSearch(runner.executable.analysis, self.pool)
         self.allow(0)
+
+    @property
+    def bugs(self) -> tuple[Bug, ...]:
+        return tuple(sorted(self._bugs.found.values(), key=lambda bug: bug.span))
 
     def allow(self, budget: float) -> None:
         """Start a request. The formulas of the last are dropped: it may have ended with them half made."""
@@ -67,8 +74,8 @@ class Decider:
         self._question = int(_QUESTION * max(budget, 0.1))
         self._encodings: dict[Depth, Encoding] = {}
         self._explainer: Explainer | None = None
-        self._reasons: dict[tuple[Goal, bool], Infeasible] = {}
-        self._reasons_left = self.prover.left // 8
+        self._reasons: dict[tuple[Goal, bool], Explanation] = {}
+        self._allowances = dict.fromkeys(("reasons", "bugs"), self.prover.left // 8)
 
     def encoding(self, depth: Depth) -> Encoding:
         if depth not in self._encodings:
@@ -114,6 +121,10 @@ class Decider:
                 self.prover.left -= held_back
                 yield from stage()
                 self.prover.left = max(self.prover.left, 0) + held_back
+        with self._allowance("bugs"):
+            for depth in (SHALLOW, ANY_ROUNDS):
+                if self._goes_on and self._bugs.suspects() and self.encoding(depth).is_complete:
+                    self._bugs.search(self.encoding(depth), thorough=False)
         yield from self._witnessed(faulting_too=True)
 
     def together(self, goals: Sequence[Goal]) -> Measured | frozenset[Goal]:
@@ -181,20 +192,38 @@ class Decider:
     def _each_open(self) -> Iterator[Goal]:
         return (goal for goal in list(self._open) if goal in self._open and self._goes_on)
 
-    def _proved(self, goal: Goal, culprit: Goal) -> tuple[Goal, Verdict]:
-        """`culprit` is the goal, or the part of it that cannot be. Reasons never cost a verdict its budget."""
+    @contextmanager
+    def _allowance(self, purpose: str) -> Iterator[None]:
+        """Reasons and the search for bugs have work of their own, so that they never cost a verdict its budget."""
+        left, self.prover.left = self.prover.left, self._allowances[purpose]
+        yield
+        self.prover.left, self._allowances[purpose] = left, self.prover.left
+
+    def _proved(self, goal: Goal, culprit: Goal, encoding: Encoding) -> Found:
+        """The verdict on a goal that no run meets. `culprit` is the goal, or the part of it that cannot be.
+
+        If a statement that may be a bug could be the cause, there is none.
+        """
         del self._open[goal]
+        verdict, needs_faults = self._explained(culprit, culprit is not goal)
+        with self._allowance("bugs"):
+            self._bugs.search(encoding, thorough=needs_faults)
         if goal in self.pool.best:  # A run outranks a proof, which leaves out what C leaves undefined.
-            return goal, Feasible(self.pool.witness(goal))
-        if (key := (culprit, culprit is not goal)) not in self._reasons:
-            left, self.prover.left = self.prover.left, self._reasons_left
-            if self._explainer is None:
-                assumption = self._precondition.text if self._precondition else ""
-                analysis, names_nodes = self._runner.executable.analysis, not self._meter.monitors
-                self._explainer = Explainer(analysis, self.encoding(LABELLED), assumption, names_nodes)
-            self._reasons[key] = self._explainer.explain(*key)
-            self.prover.left, self._reasons_left = left, self.prover.left
-        return goal, self._reasons[key]
+            yield goal, Feasible(self.pool.witness(goal))
+        elif (obstacle := self._bugs.may_block(goal, needs_faults)) is None:
+            yield goal, verdict
+        elif obstacle in self._bugs.found:
+            yield goal, Blocked(self._bugs.found[obstacle])
+
+    def _explained(self, goal: Goal, is_a_part: bool) -> Explanation:
+        if (key := (goal, is_a_part)) not in self._reasons:
+            with self._allowance("reasons"):
+                if self._explainer is None:
+                    assumption = self._precondition.text if self._precondition else ""
+                    analysis, names_nodes = self._runner.executable.analysis, not self._meter.monitors
+                    self._explainer = Explainer(analysis, self.encoding(LABELLED), assumption, names_nodes)
+                self._reasons[key] = self._explainer.explain(*key)
+        return self._reasons[key]
 
     def _culprit(self, encoding: Encoding, goal: Goal) -> Goal | None:
         """What no run in the encoding does."""
@@ -227,7 +256,7 @@ class Decider:
             if not (culprit := self._culprit(encoding, goal)):
                 yield from self._search(encoding, goal)
             elif encoding.is_complete:
-                yield self._proved(goal, culprit)
+                yield from self._proved(goal, culprit, encoding)
 
     def _abstractly(self, depth: Depth, with_invariants: bool) -> Found:
         """A run that skips rounds can still suggest a test, since the inputs often do not matter to those rounds."""
@@ -240,7 +269,7 @@ class Decider:
             encoding.strengthen()
         for goal in self._each_open():
             if culprit := self._culprit(encoding, goal):
-                yield self._proved(goal, culprit)
+                yield from self._proved(goal, culprit, encoding)
             elif with_invariants:
                 yield from self._search(encoding, goal)
 
@@ -252,7 +281,7 @@ class Decider:
                 continue
             answer = encoding.ask(self.prover.bits, [encoding.meets(goal)], 10 * self._question)
             if answer.refuted and encoding.is_complete:
-                yield self._proved(goal, goal)
+                yield from self._proved(goal, goal, encoding)
             elif answer.model:
                 yield from self._search(encoding, goal, exactly=True)
                 self.pool.offer(encoding.formula.test(answer.model), [goal])
@@ -265,7 +294,7 @@ class Decider:
         excludes = cache(lambda suspect: encoding.excludes_by_induction(suspect, work, thorough))
         for goal in self._each_open():
             if culprit := next(filter(excludes, self._suspects(encoding, goal)), None):
-                yield self._proved(goal, culprit)
+                yield from self._proved(goal, culprit, encoding)
 
     def _by_long_runs(self) -> Found:
         """More samples, and the full step limit for a few that needed it."""

@@ -111,7 +111,10 @@ class Encoding:
 
     def tests_for(self, goals: Sequence[Goal], theory: Theory, work: int) -> Iterator[str]:
         """Tests that may meet all the goals. Each is a guess until it is replayed."""
-        claims = [self.assumed, *map(self.meets, goals)]
+        return self.tests_where(list(map(self.meets, goals)), theory, work)
+
+    def tests_where(self, claims: Sequence[Term], theory: Theory, work: int) -> Iterator[str]:
+        claims = [self.assumed, *claims]
         if self.prover.left <= 0 or any(claim.value is False for claim in claims):
             return
         wanted = self.preferences()

@@ -11,7 +11,7 @@ from dflearn.analysis.graph import Node, path_text
 from dflearn.coverage.goals import Goal, PathGoal
 from dflearn.coverage.measure import Measured, Meter, events_of
 from dflearn.coverage.tours import State, Tours
-from dflearn.coverage.verdicts import Feasible, Infeasible, Verdict
+from dflearn.coverage.verdicts import Bug, Feasible, Infeasible, Verdict
 from dflearn.runtime.trace import Move
 from dflearn.runtime.walks import Walker, exercised
 from dflearn.solver.pool import Pool
@@ -25,6 +25,8 @@ Position = tuple[Node, frozenset[tuple[str, Node]], State, frozenset[Goal]]
 
 
 class GraphDecider:
+    bugs: tuple[Bug, ...] = ()
+
     def __init__(self, flow: DataFlow, meter: Meter) -> None:
         self._flow = flow
         self._graph = flow.graphs[FUNCTION]

@@ -15,7 +15,7 @@ from dflearn.coverage.criteria import CRITERIA, TOURED, goals_of
 from dflearn.coverage.goals import Goal, PairedGoal
 from dflearn.coverage.measure import Measured, Meter
 from dflearn.coverage.suite import Suite, ordered
-from dflearn.coverage.verdicts import Feasible, Infeasible, Unknown, Verdict, evident
+from dflearn.coverage.verdicts import Blocked, Bug, Feasible, Infeasible, Unknown, Verdict, evident
 from dflearn.errors import DflearnError, suggestion
 from dflearn.runtime.trace import Runner
 from dflearn.runtime.walks import Walker
@@ -58,6 +58,7 @@ class Judge:
         self.meter = meter
         self._precondition = precondition
         self._lock = RLock()
+        self.bugs: tuple[Bug, ...] = ()
         self._tried: dict[Goal, float] = {}
         self.verdicts: dict[Goal, Verdict] = {
             goal: evident(goal, flow.conventions.unit) for goal in (*meter.goals, *meter.singles)
@@ -102,12 +103,14 @@ class Judge:
                 for goal in self._learn(single, verdict):
                     if on_verdict:
                         on_verdict(goal, self.verdicts[goal])
+            self.bugs = self._decider.bugs
             if not stop.is_set():
                 self._tried |= dict.fromkeys(wanted, budget)
 
     def _learn(self, single: Goal, verdict: Verdict) -> list[Goal]:
         """Gives the goals that now have a verdict: the goal itself, or those that it is half of."""
         found = {single: verdict}
+        self.bugs = self._decider.bugs
         for paired in self._wholes.get(single, ()):
             if isinstance(self.verdicts[paired], Unknown) or paired in self._declared:
                 found[paired] = pairing.verdict_from_halves(paired, lambda it: found.get(it, self.verdicts[it]))
@@ -144,7 +147,7 @@ class Judge:
                 if improve and isinstance(self._runner, Runner)
                 else added.runs
             )
-        is_adequate = not any(isinstance(self.verdicts[goal], Unknown) for goal in singles)
+        is_adequate = not any(isinstance(self.verdicts[goal], Unknown | Blocked) for goal in singles)
         is_smallest = is_adequate and are_all and all(suite.smallest for suite in suites)
         return Suite((*given, *ordered(runs, wanted if given else lacking)), is_smallest, len(given))
 

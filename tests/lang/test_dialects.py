@@ -95,3 +95,11 @@ def test_encodings(tmp_path, encoding, source):
 def test_utf8_is_never_taken_for_another_encoding(tmp_path, source):
     (tmp_path / "p.df").write_text(source, "utf-8")
     assert dflearn.load(tmp_path / "p.df").source == source
+
+
+@pytest.mark.parametrize(
+    "comment",
+    ["/∗ 1 ∗/", "/* x = 2; ∗/", "/∗ a\nx = 2; */", "// a \\ \nx = 2;", "// a \\\t\r\nx = 2;", "// a \\\nx = 2;"],
+)
+def test_comments_from_a_pdf_and_continued_ones(comment):
+    assert dflearn.parse(f"int f() {{\nint x = 1; {comment}\nreturn x;\n}}").run().result == 1

@@ -102,7 +102,10 @@ def test_coverage_tells_each_status_by_a_mark(form):
     coverage = countdown.cover(["n=1, d=0"])
     coverage = replace(coverage, verdicts={**coverage.verdicts, coverage.missing[0]: Feasible("n=2, d=1")})
     shown = words(form.printed(run_reports.coverage(countdown, coverage)))
-    assert "4/6 = 66.7%. Not adequate: 2 goals missing. c-use: 3/4 = 75%; p-use: 1/2 = 50%." in shown
+    assert (
+        "4/6 = 66.7%. Not adequate: 2 goals missing. Test t1 ends in a fault on line 5: division by zero."
+        " c-use: 3/4 = 75%; p-use: 1/2 = 50%." in shown
+    )
     assert "t1 n=1, d=0 4/6 = 66.7% 4 line 5: division by zero" in shown
     assert re.search(r"○ feasible \(n, 2, 2\) carry .* n=2, d=1 \? unknown \(n, 2, \(2, 2\)\)", shown)
     assert "✕ infeasible (n, 1, (2, 2)) Node 2 redefines n" in shown

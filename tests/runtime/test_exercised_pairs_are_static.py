@@ -5,7 +5,7 @@ from itertools import product
 from pathlib import Path
 
 import pytest
-from generator import generate
+from generator import aliasing, generate
 
 import dflearn
 
@@ -27,6 +27,24 @@ def assert_listed(program, tests, turn):
 def test_generated(seed):
     generated = generate(seed, calls=seed % 4 > 0)
     assert_listed(dflearn.parse(generated.source), [" ".join(map(str, values)) for values in generated.inputs], seed)
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_members_bytes_and_shared_lines(seed):
+    assert_listed(dflearn.parse(aliasing.generate(seed).source), [f"n={n}" for n in range(6)], seed)
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_a_run_credits_the_store_whose_number_it_printed(seed):
+    generated = aliasing.generate(seed)
+    program = dflearn.parse(generated.source, level="line", arrays="element", scope="program")
+    for n in range(6):
+        run = program.run(f"n={n}")
+        printed = [tuple(map(int, line.split())) for line in run.output.splitlines()]
+        seen = {(generated.stores[number], line) for line, number in printed if number}
+        credited = {(int(pair.definition), int(pair.use)) for pair in run.pairs}
+        assert seen <= credited
+        assert run.fault is None or run.fault.kind == "out-of-bounds"
 
 
 @pytest.mark.parametrize("path", PROGRAMS, ids=lambda path: path.stem)

@@ -57,7 +57,10 @@ def test_a_reason_names_the_clashing_conditions_and_marks_them():
 
 def test_a_reason_names_the_assignment():
     report = dflearn.parse("input(a);\nb = 0;\nif (a) b = a;\nif (b > 0)\noutput(1);\n", level="line").decide()
-    assert verdict(report, "(b, 2, (4, 5))").reason == "Line 2 sets b = 0, but reaching line 5 needs b > 0."
+    assert verdict(report, "(b, 2, (4, 5))").reason == (
+        "No run can carry b from its definition at line 2 to its use on the edge (4, 5). "
+        "Line 2 sets b = 0, but the edge (4, 5) needs b > 0."
+    )
 
 
 def test_a_reason_names_the_invariant():

@@ -8,7 +8,7 @@ from generator import generate
 from solver import small_programs
 
 import dflearn
-from dflearn.coverage.verdicts import Feasible, Infeasible
+from dflearn.coverage.verdicts import Blocked, Feasible, Infeasible
 from dflearn.solver import decider
 
 
@@ -19,7 +19,11 @@ def decided(seed, floats, **size):
     report = program.decide(budget=0.3 if floats else 1)
     meter = program.subject.meter("all-uses")
     for test in small_programs.inputs(seed, 200):
-        assert not [goal for goal in meter.measure(test, 10_000).met if isinstance(report.verdicts[goal], Infeasible)]
+        run = meter.measure(test, 10_000)
+        assert not [goal for goal in run.met if isinstance(report.verdicts[goal], Infeasible | Blocked)]
+        for bug in report.bugs:
+            reached = any(bug.span in node.spans for node in run.trace.nodes)
+            assert run.trace.fault or not reached
     witnessed = {}
     for goal, verdict in report.verdicts.items():
         if isinstance(verdict, Feasible):
@@ -40,7 +44,8 @@ def test_short_loops_are_followed_before_induction_uses_up_the_budget():
 
 @pytest.mark.parametrize("seed", range(100, 105))
 def test_verdicts_on_programs_with_floats_are_sound(seed):
-    assert decided(seed, floats=True).infeasible
+    report = decided(seed, floats=True)
+    assert report.infeasible + report.blocked
 
 
 def assert_formulas_admit(source, tests, seed):

@@ -9,15 +9,28 @@ from dflearn.lang import operators
 from dflearn.lang.types import Number, Signature
 from dflearn.runtime.frames import Frame
 from dflearn.runtime.inputs import Inputs
-from dflearn.runtime.library import numbers, reading, stdlib, strings, writing
+from dflearn.runtime.library import numbers, reading, scanning, stdlib, strings, writing
 from dflearn.runtime.library.call import Call, Streams
 from dflearn.runtime.library.stdlib import Exit
 from dflearn.runtime.memory import Memory
 from dflearn.runtime.tracker import Tracker
 
-__all__ = ["Exit", "Library"]
+__all__ = ["Exit", "Library", "has_bad_format"]
 
 _FUNCTIONS = reading.FUNCTIONS | writing.FUNCTIONS | strings.FUNCTIONS | stdlib.FUNCTIONS | numbers.FUNCTIONS
+
+
+def has_bad_format(call: LibraryCall) -> bool:
+    """Whether the call has a literal format that makes it fault, whatever the values are."""
+    if call.format is None:
+        return False
+    builtin = library.FUNCTIONS[call.name]
+    parts = scanning.directives_of if builtin.rest == "writes" else writing.conversions_of
+    try:
+        list(parts(call.format, call, len(builtin.signature.parameters or ()) - 1))
+    except operators.Trap:
+        return True
+    return False
 
 
 class Library:

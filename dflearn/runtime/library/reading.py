@@ -121,8 +121,8 @@ def _line(call: Call, most: int | None) -> int:
         return 0
     del text[: len(line)]
     call.write(0, (line.removesuffix(b"\n") if most is None else line) + b"\0")
-    line: int = call[0]
-    return line
+    buffer: int = call[0]
+    return buffer
 
 
 FUNCTIONS: Functions = {

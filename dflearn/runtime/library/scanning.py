@@ -72,12 +72,16 @@ def _matched(pattern: re.Pattern[bytes]) -> Characters:
     return frozenset(code for code in ANY if pattern.match(bytes([code])))
 
 
-def directives(call: Call, first: int) -> Iterator[Conversion | bytes]:
+def directives(call: Call, first: int) -> list[Conversion | bytes]:
     """The format at argument `first`, as conversions and literal text, checked against the arguments."""
     return directives_of(call.text(first), call.instruction, first)
 
 
-def directives_of(format: bytes, instruction: LibraryCall, first: int) -> Iterator[Conversion | bytes]:
+def directives_of(format: bytes, instruction: LibraryCall, first: int) -> list[Conversion | bytes]:
+    return list(_directives(format, instruction, first))
+
+
+def _directives(format: bytes, instruction: LibraryCall, first: int) -> Iterator[Conversion | bytes]:
     remaining = iter(range(first + 1, len(instruction.arguments)))
     for match in _DIRECTIVE.finditer(format):
         if match[4] is None:

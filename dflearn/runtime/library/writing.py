@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from dflearn.ir.code import LibraryCall
 from dflearn.lang import operators, standard, types
 from dflearn.lang.operators import Trap
 from dflearn.lang.types import Array, Floating, Integer, Pointer, Type
@@ -12,50 +13,61 @@ from dflearn.runtime.memory import codec
 from dflearn.runtime.showing import number_text
 
 _CONVERSION = re.compile(rb"%([-+ #0]*)(\*|[0-9]{1,9})?(?:\.(\*|[0-9]{0,9}))?(hh|h|ll|l|z|j|t)?(.?)", re.DOTALL)
+_KINDS: dict[bytes, type[Type]] = {
+    letter.encode(): kind
+    for letters, kind in (("diuoxXc", Integer), ("fFeEgG", Floating), ("sp", Pointer))
+    for letter in letters
+}
 _WIDTHS = {b"hh": (types.CHAR, types.UCHAR), b"h": (types.SHORT, types.USHORT), None: (types.INT, types.UINT)}
 
 
 def _formatted(call: Call, first: int) -> bytes:
     """The text of the format at argument `first`, with the arguments after it."""
-    remaining = iter(range(first + 1, len(call.arguments)))
     text, pieces, size, done = call.text(first), [], 0, 0
-    for match in _CONVERSION.finditer(text):
-        pieces += [text[done : match.start()], b"%" if match[5] == b"%" else _converted(call, match, remaining)]
+    for match, taken in conversions_of(text, call.instruction, first):
+        pieces += [text[done : match.start()], _converted(call, match, iter(taken)) if taken else b"%"]
         size, done = size + len(pieces[-1]), match.end()
         check_printed(size)
     call.memory.charge(size // 64)
     return b"".join([*pieces, text[done:]])
 
 
-def _converted(call: Call, match: re.Match[bytes], remaining: Iterator[int]) -> bytes:
-    shown, letter = match[0].decode(errors="replace"), match[5].decode(errors="replace")
+def conversions_of(format: bytes, instruction: LibraryCall, first: int) -> Iterator[tuple[re.Match[bytes], list[int]]]:
+    """Each conversion in a format, with the arguments that it takes, which are checked against it."""
+    remaining = iter(range(first + 1, len(instruction.arguments)))
+    for match in _CONVERSION.finditer(format):
+        shown, taken = match[0].decode(errors="replace"), []
+        if match[5] not in _KINDS and match[5] != b"%":
+            advice = "" if match[5].isalpha() else ". Write %% to print a percent sign"
+            raise Trap("format", f"the conversion {shown.strip()} is not supported{advice}")
+        stars: list[type[Type]] = [Integer] * match.group(2, 3).count(b"*")
+        for kind in [*stars, _KINDS[match[5]]] if match[5] in _KINDS else ():
+            if (index := next(remaining, None)) is None:
+                raise Trap("format", f"there is no value for {shown}")
+            if not isinstance(passed := instruction.arguments[index].type, kind):
+                raise Trap("format", f"{shown} cannot print a value of type {passed}")
+            taken.append(index)
+        yield match, taken
 
-    def take(kind: type[Type]) -> int:
-        if (index := next(remaining, None)) is None:
-            raise Trap("format", f"there is no value for {shown}")
-        if not isinstance(passed := call.instruction.arguments[index].type, kind):
-            raise Trap("format", f"{shown} cannot print a value of type {passed}")
-        return index
 
-    if not letter or letter not in "diuoxXcspfFeEgG":
-        advice = "" if letter.isalpha() else ". Write %% to print a percent sign"
-        raise Trap("format", f"the conversion {shown.strip()} is not supported{advice}")
-    width = call[take(Integer)] if match[2] == b"*" else int(match[2] or 0)
-    precision = call[take(Integer)] if match[3] == b"*" else -1 if match[3] is None else int(match[3] or 0)
+def _converted(call: Call, match: re.Match[bytes], taken: Iterator[int]) -> bytes:
+    letter = match[5].decode()
+    width = call[next(taken)] if match[2] == b"*" else int(match[2] or 0)
+    precision = call[next(taken)] if match[3] == b"*" else -1 if match[3] is None else int(match[3] or 0)
     flags, width = match[1].decode() + "-" * (width < 0), abs(width)
     check_printed(max(width, precision))
     if letter in "fFeEgG":
-        number: float = call[take(Floating)]
+        number: float = call[next(taken)]
         return (f"%{flags}{width or ''}.{6 if precision < 0 else precision}{letter}" % number).encode()
     if letter == "s":
-        body = call.text(take(Pointer), None if precision < 0 else precision)
+        body = call.text(next(taken), None if precision < 0 else precision)
     elif letter == "c":
-        body = bytes([call[take(Integer)] & 255])
+        body = bytes([call[next(taken)] & 255])
     elif letter == "p":
-        body = b"%#x" % address if (address := call[take(Pointer)]) else b"(nil)"
+        body = b"%#x" % address if (address := call[next(taken)]) else b"(nil)"
     else:
         printed = _WIDTHS.get(match[4], (types.LONG, types.ULONG))[letter not in "di"]
-        body = _integer(operators.conversion(printed)(call[take(Integer)]), letter, flags, width, precision).encode()
+        body = _integer(operators.conversion(printed)(call[next(taken)]), letter, flags, width, precision).encode()
     return body.ljust(width) if "-" in flags else body.rjust(width)
 
 

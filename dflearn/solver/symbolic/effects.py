@@ -106,7 +106,7 @@ class Effects:
         terms, made, type = self._terms, frame.objects[declare.variable], declare.variable.type
         if declare.length and isinstance(type, Array):
             length = self._evaluator.value(state, frame, declare.length)
-            self._evaluator.require(state, terms.lt(terms.zero, length))
+            self._evaluator.require(state, terms.lt(terms.zero, length), "makes an array with no cells")
             made.size = terms.scale(length, type.element.size)
         defines = kind_of(declare.site.role, self._analysis.flow.conventions) == "def"
         writer = defined_at(terms, declare.site.id if defines else None, frame)

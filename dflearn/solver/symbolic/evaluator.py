@@ -17,6 +17,9 @@ from dflearn.solver.symbolic.state import Address, Cell, Frame, Object, State, m
 from dflearn.solver.terms import Term
 
 _MOST_CELLS_COPIED = 200
+OVERFLOWS = "overflows"
+BAD_POINTER = "follows a pointer out of bounds, to NULL or to freed memory"
+UNASSIGNED = "reads a value that was never assigned"
 
 
 class TooLarge(Exception):
@@ -36,6 +39,7 @@ class Evaluator:
     """A struct's value is a dict of its cells by offset."""
 
     def __init__(self, formula: Formula, sites: Sites, memory: Memory, flows: Flows) -> None:
+        self._formula = formula
         self._terms = formula.terms
         self._memory = memory
         self._flows = flows
@@ -50,8 +54,15 @@ class Evaluator:
     def object_of(self, frame: Frame, variable: Variable) -> Object:
         return frame.objects.get(variable) or self.statics[variable]
 
-    def require(self, state: State, condition: Term) -> None:
-        state.alive = self._terms.and_(state.alive, condition)
+    def require(self, state: State, condition: Term, fault: str) -> None:
+        """Unless the condition holds, the statement does what `fault` says, and the run ends."""
+        state.alive = self._terms.and_(state.alive, self._formula.check(state, condition, fault))
+
+    def _unless_faulted(self, safe: Term, value: Any, type: Type) -> Any:
+        """A formula that is to explain can switch a fault off. The value that caused it is then anything."""
+        if self._formula.labels is None or not self._formula.at or safe is self._terms.true:
+            return value
+        return merged(self._terms, safe, value, self._memory.anything(type))
 
     def truth(self, value: Any) -> Term:
         terms = self._terms
@@ -84,8 +95,9 @@ class Evaluator:
             result, safe = arithmetic.binary(terms, value.symbol, value.left.type, operands[0], operands[1])
         else:
             result, safe = arithmetic.converted(terms, operands[0], value.type)
-        self.require(state, safe)
-        return result
+        divides = isinstance(value, values.Operation) and value.symbol in ("/", "%")
+        self.require(state, safe, "divides by zero" if divides else OVERFLOWS)
+        return self._unless_faulted(safe, result, value.type) if divides or safe is terms.false else result
 
     def _on_pointers(self, value: Value, operands: list[Any]) -> Any:
         terms, first, last = self._terms, operands[0], operands[-1]
@@ -129,9 +141,8 @@ class Evaluator:
         if spot.object:
             field = layout.field_index(spot.object.region.type, spot.first_cell + offset)
             hit = Hit(terms.true, spot.object, field, address.offset)
-            self.require(
-                state, spot.fits if spot.object.size.value else terms.and_(spot.fits, memory.in_bounds(hit, type.size))
-            )
+            fits = spot.fits if spot.object.size.value else terms.and_(spot.fits, memory.in_bounds(hit, type.size))
+            self.require(state, fits, "goes outside an array")
             return [hit]
         assert touch
         part = touch._replace(targets=frozenset(target.moved(offset) for target in touch.targets), type=type)
@@ -140,8 +151,10 @@ class Evaluator:
     def hits_at(self, state: State, address: Address, touch: Touch, fits: Term) -> list[Hit]:
         terms, memory = self._terms, self._memory
         hits = list(memory.hits(address, touch, touch.type))
-        valid = [terms.and_(hit.when, memory.in_bounds(hit, touch.type.size)) for hit in hits]
-        self.require(state, terms.and_(fits, terms.or_(*valid, memory.untracked(address))))
+        valid = [
+            terms.and_(hit.when, memory.in_bounds(hit, touch.type.size), memory.exists(state, hit)) for hit in hits
+        ]
+        self.require(state, terms.and_(fits, terms.or_(*valid, memory.untracked(address))), BAD_POINTER)
         return hits
 
     def _load(self, state: State, frame: Frame, load: values.Load) -> Any:
@@ -149,8 +162,8 @@ class Evaluator:
         found = {offset: self._read(state, frame, spot, load, offset, type) for offset, type in scalars(load.type)}
         if isinstance(load.type, Struct):
             return found
-        self.require(state, found[0].known)
-        return found[0].value
+        self.require(state, found[0].known, UNASSIGNED)
+        return self._unless_faulted(found[0].known, found[0].value, load.type)
 
     def _read(self, state: State, frame: Frame, spot: Spot, load: values.Load, offset: int, type: Type) -> Cell:
         terms, memory, site = self._terms, self._memory, load.site

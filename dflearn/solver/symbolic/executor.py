@@ -54,7 +54,7 @@ class Executor:
         self._memory = Memory(formula, sites, self._flows)
         self._evaluator = Evaluator(formula, sites, self._memory, self._flows)
         self._inputs = Inputs(formula, regions, self._memory)
-        keyboard = Keyboard(formula, executable.analysis.module)
+        keyboard = Keyboard(formula)
         library = Library(
             formula, regions, self._memory, self._flows, self._evaluator, self._inputs, keyboard, sites.whole
         )
@@ -167,10 +167,13 @@ class Executor:
             if not (states := reached.pop(instruction, None)):
                 continue
             self._effects.steps += 1
-            statement = instruction.statement
+            statement, state = instruction.statement, join(terms, states)
+            self._formula.at = (statement, *frame.calls)
+            if instruction is statement.instructions[0]:
+                self._formula.starts[statement].append((state.guard.term, state.alive))
             if by_line and instruction is statement.instructions[0] and statement is not node.statements[0]:
                 frame.visit = next(self._visits)
-            for edge, after in self._step(instruction, join(terms, states), frame):
+            for edge, after in self._step(instruction, state, frame):
                 if after.alive is terms.false or after.guard.term is terms.false:
                     continue
                 if isinstance(instruction, code.Branch):

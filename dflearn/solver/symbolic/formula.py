@@ -126,6 +126,32 @@ class Formula:
     labels: dict[Transition | Statement, Term] | None = None
     history: list[Moment] = field(default_factory=list)
     aside: list[Moment] = field(default_factory=list)
+    at: tuple[Statement, ...] = ()
+    """The statement in hand, and then the calls that are under way."""
+    starts: dict[Statement, list[tuple[Term, Term]]] = field(default_factory=lambda: defaultdict(list))
+    checks: dict[Statement, list[tuple[Term, Term, Term]]] = field(default_factory=lambda: defaultdict(list))
+    """Each time that a statement may fault: the guard, that the run is alive, and the condition for no fault."""
+    fault_labels: dict[tuple[Statement, str], Term] = field(default_factory=dict)
+    """As `labels`, the variable that switches each way for a statement to fault on."""
+
+    def check(self, state: State, condition: Term, fault: str) -> Term:
+        """Note that a run faults here unless the condition holds. Gives the condition on which it goes on."""
+        if condition is self.terms.true or not self.at:
+            return condition
+        for statement in self.at:
+            self.checks[statement].append((state.guard.term, state.alive, condition))
+        if self.labels is None:
+            return condition
+        if (key := (self.at[0], fault)) not in self.fault_labels:
+            self.fault_labels[key] = self.terms.variable()
+        return self.terms.implies(self.fault_labels[key], condition)
+
+    def reaches(self, statement: Statement) -> Term:
+        return self.terms.or_(*(self.terms.and_(*start) for start in self.starts.get(statement, ())))
+
+    def faults_in(self, statement: Statement) -> Term:
+        terms, checks = self.terms, self.checks.get(statement, ())
+        return terms.or_(*(terms.and_(guard, alive, terms.not_(safe)) for guard, alive, safe in checks))
 
     def note(self, event: Hashable, state: State, when: Term | None = None) -> None:
         guard = state.guard.term if when is None else self.terms.and_(state.guard.term, when)

@@ -114,7 +114,9 @@ class Recorder(History):
                 return terms.and_(left[0], right[0]), terms.or_(left[1], terms.and_(left[0], right[1]))
             return terms.or_(left[0], terms.and_(left[1], right[0])), terms.and_(left[1], right[1])
         scratch = State(state.guard, terms.true, state.memory)
+        at, self._formula.at = self._formula.at, ()
         truth = self._evaluator.truth(self._evaluator.value(scratch, frame, claim))
+        self._formula.at = at
         return terms.and_(scratch.alive, truth), terms.and_(scratch.alive, terms.not_(truth))
 
     def _may_fault_unseen(self, instruction: code.Instruction) -> bool:

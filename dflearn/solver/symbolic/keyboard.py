@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
-from dflearn.ir import values
-from dflearn.ir.code import LibraryCall, Module
+from dflearn.ir.code import LibraryCall
 from dflearn.lang.operators import Trap
 from dflearn.lang.types import Integer
 from dflearn.runtime.keyboard import ANY, Characters, after_space
@@ -18,10 +17,7 @@ _READABLE = frozenset({0, *range(32, 127)})
 class Keyboard:
     """It must hear of the reads in an order that each run keeps. Each happens in the runs that satisfy `when`."""
 
-    def __init__(self, formula: Formula, module: Module) -> None:
-        self._literals = {
-            s.variable: s.items[0][1] for s in module.statics if s.variable.storage is values.Storage.LITERAL
-        }
+    def __init__(self, formula: Formula) -> None:
         self._formula = formula
         self._terms = formula.terms
         self._next: dict[Characters, Term] = {}
@@ -54,12 +50,8 @@ class Keyboard:
 
     def _directives(self, call: LibraryCall) -> list[Conversion | bytes]:
         """Empty if the format is no literal, or is at fault."""
-        first = int(call.name == "fscanf")
-        format = call.arguments[first]
-        variable = values.root(format.place) if isinstance(format, values.Address) else None
-        text = self._literals.get(variable) if variable else None
         try:
-            return list(directives_of(text.partition(b"\0")[0], call, first)) if isinstance(text, bytes) else []
+            return directives_of(call.format or b"", call, int(call.name == "fscanf"))
         except Trap:
             return []
 

@@ -11,9 +11,10 @@ from dflearn.ir.code import Effect, LibraryCall
 from dflearn.ir.values import Role
 from dflearn.lang.types import CHAR, INT, LONG, UCHAR, Array, Floating, Integer, Number, Pointer, is_character
 from dflearn.runtime.given import quoted
+from dflearn.runtime.library import has_bad_format
 from dflearn.runtime.library.numbers import CLASSES
 from dflearn.solver.symbolic import arithmetic
-from dflearn.solver.symbolic.evaluator import Evaluator
+from dflearn.solver.symbolic.evaluator import BAD_POINTER, OVERFLOWS, UNASSIGNED, Evaluator
 from dflearn.solver.symbolic.flows import Flows
 from dflearn.solver.symbolic.formula import Formula, Valuation
 from dflearn.solver.symbolic.inputs import Inputs, number_as_text
@@ -60,8 +61,7 @@ class Library:
         call, name = _Call(state, frame, instruction, arguments), instruction.name
         for argument, effect in instruction.uses.items():
             self._use(call, argument, effect)
-        if name == "assert":
-            state.guard = state.guard.narrowed(self._terms, self._terms.nonzero(arguments[0]))
+        self._check(call)
         if instruction.allocates:
             return self._allocate(call)
         if name in ("scanf", "fscanf"):
@@ -78,6 +78,37 @@ class Library:
             self._memory.lose_track(state, self._terms.true)
             return self._memory.anything(instruction.result.type)
         return result
+
+    def _check(self, call: _Call) -> None:
+        """The common ways for a call to fault. Leaving one out only admits more runs."""
+        terms, state, name, arguments = self._terms, call.state, call.instruction.name, call.arguments
+        if name == "assert":
+            holds = self._formula.check(state, terms.nonzero(arguments[0]), "fails its assertion")
+            state.guard = state.guard.narrowed(terms, holds)
+        elif name == "free":
+            self._evaluator.require(state, self._memory.free(state, arguments[0]), "frees what it must not")
+        elif name in ("memset", "memcpy", "memmove", "strncpy"):
+            self._needs_room(call, 0, arguments[2])
+        elif name in ("strlen", "strcpy", "strcat", "strcmp", "puts", "atoi"):
+            for argument in call.instruction.uses:
+                self._needs_room(call, argument, terms.one)
+            if name in ("strcpy", "strcat") and is_character(call.instruction.uses[1].type):
+                self._needs_room(call, 0, terms.add(self._length(call, 1), terms.one))
+        elif has_bad_format(call.instruction):
+            self._evaluator.require(state, terms.false, "has a format that does not fit its arguments")
+
+    def _needs_room(self, call: _Call, argument: int, size: Term) -> None:
+        """The argument must lead to `size` bytes. If the call reads them as a string, the first must have a value."""
+        terms, memory, state, instruction = self._terms, self._memory, call.state, call.instruction
+        effect = instruction.uses.get(argument) or instruction.definitions[argument]
+        valid = [memory.untracked(call.arguments[argument]), terms.eq(size, terms.zero)]
+        for hit in self._hits(call, argument, effect):
+            fits = terms.and_(terms.le(terms.zero, hit.offset), terms.le(terms.add(hit.offset, size), hit.object.size))
+            valid.append(terms.and_(hit.when, fits, memory.exists(state, hit)))
+            if argument in instruction.uses and hit.field is not None and is_character(effect.type):
+                known = memory.peek(state, hit, effect.type).known
+                self._evaluator.require(state, terms.implies(hit.when, known), UNASSIGNED)
+        self._evaluator.require(state, terms.or_(*valid), BAD_POINTER)
 
     def _hits(self, call: _Call, argument: int, effect: Effect) -> list[Hit]:
         touch = self._evaluator.touches[effect.site]
@@ -232,7 +263,7 @@ class Library:
             return terms.fit(terms.ite(moves, terms.add(a, terms.constant(-32 if name == "toupper" else 32)), a), INT)
         if name in ("abs", "labs", "llabs", "fabs", "fabsf"):
             negated, safe = arithmetic.binary(terms, "*", type, a, arithmetic.constant(terms, -1, type))
-            self._evaluator.require(state, safe)
+            self._evaluator.require(state, safe, OVERFLOWS)
             return terms.ite(terms.le(arithmetic.constant(terms, 0, type), a), a, negated)
         # Only atan2 tells 0.0 from -0.0, which are one term.
         is_opaque = isinstance(type, Floating) and not name.startswith("atan2")
@@ -251,7 +282,7 @@ class Library:
             result = terms.ite(terms.nonzero(letter), result, terms.constant(index))
         for hit in self._hits(call, argument, effect):
             ends_inside = terms.lt(terms.add(hit.offset, result), hit.object.size)
-            self._evaluator.require(call.state, terms.implies(hit.when, ends_inside))
+            self._evaluator.require(call.state, terms.implies(hit.when, ends_inside), BAD_POINTER)
         return result
 
     def _comparison(self, call: _Call) -> Term:

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import count
 from typing import Any, NamedTuple
 
-from dflearn.analysis.regions import Region, cells
+from dflearn.analysis.regions import Kind, Region, cells
 from dflearn.analysis.touches import Touch
 from dflearn.lang import layout
 from dflearn.lang.types import LONG, VOID, Integer, Pointer, Type
@@ -30,6 +30,8 @@ from dflearn.solver.terms import Term, Terms
 
 FARTHEST = 2**31
 """No offset is this far from its object's start."""
+_FREED = ("freed",)
+_FREEABLE = (Kind.HEAP, Kind.INPUT)
 
 
 class Hit(NamedTuple):
@@ -122,7 +124,8 @@ class Memory:
             if None in possible or region.type is VOID:
                 yield Hit(when, found, None, offset)
             elif offset.value is not None:
-                yield Hit(when, found, layout.field_index(region.type, offset.value), offset)
+                if (field := layout.field_index(region.type, offset.value)) in possible:  # Or it has left its member.
+                    yield Hit(when, found, field, offset)
             elif (
                 len(alike := sorted(f for f in possible if f is not None and region.fields[f].type.size == type.size))
                 == 1
@@ -143,6 +146,21 @@ class Memory:
         return terms.and_(
             terms.le(terms.zero, hit.offset), terms.le(terms.add(hit.offset, terms.constant(size)), hit.object.size)
         )
+
+    def free(self, state: State, address: Address) -> Term:
+        """Gives the condition that the address is NULL, or that of an allocation which had not been freed."""
+        terms, freed = self._terms, dict(state.get(_FREED))
+        valid = [terms.eq(address.object, terms.zero), self.untracked(address)]
+        for made in (made for region in self._live if region.kind in _FREEABLE for made in self._live[region]):
+            if (when := terms.eq(address.object, terms.constant(made.number))) is not terms.false:
+                valid.append(terms.and_(when, terms.not_(freed.get(made, terms.false))))
+                freed[made] = terms.or_(freed.get(made, terms.false), when)
+        state.memory[_FREED] = freed
+        return terms.or_(*valid)
+
+    def exists(self, state: State, hit: Hit) -> Term:
+        """That the object has not been freed, as far as the formula shows."""
+        return self._terms.not_(state.get(_FREED).get(hit.object, self._terms.false))
 
     def peek(self, state: State, hit: Hit, type: Type) -> Cell:
         """The cell that an access of `type` finds, with no trace of the read."""

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from dflearn.analysis.regions import Region
-from dflearn.ir.code import Call, Function
+from dflearn.ir.code import Call, Function, Statement
 from dflearn.ir.values import Variable
 from dflearn.solver.terms import Term, Terms
 
@@ -47,6 +48,11 @@ class Frame:
 
     def stack(self) -> "list[Frame]":
         return [self, *(self.caller.stack() if self.caller else ())]
+
+    @cached_property
+    def calls(self) -> tuple[Statement, ...]:
+        """The statements that wait for it to return."""
+        return tuple({frame.call.statement: None for frame in self.stack() if frame.call})
 
 
 class Record(NamedTuple):
