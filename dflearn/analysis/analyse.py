@@ -47,7 +47,7 @@ class Analysis:
 def analyse(module: Module, conventions: Conventions, entry: str | None = None) -> Analysis:
     """Each step is a file of its own. The last, `DataFlow.of`, pairs the uses with the definitions in `live`."""
     calls = CallGraph(module, entry)
-    blocks = Blocks(module.source, calls.functions, conventions.level)
+    blocks = Blocks(module.source, calls.functions, conventions)
     points_to = PointsTo(module, calls)
     touches = Touches(calls, points_to)
     accesses = Accesses(calls, points_to, touches, conventions)

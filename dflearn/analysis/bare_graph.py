@@ -11,6 +11,7 @@ from dflearn.analysis import reaching
 from dflearn.analysis.conventions import Conventions
 from dflearn.analysis.data_flow import DataFlow
 from dflearn.analysis.graph import Edge, Graph, Node, Occurrence
+from dflearn.analysis.node_ids import NODE_ID, node_id
 from dflearn.analysis.reaching import Definitions, Summary, Transfer, Use
 from dflearn.analysis.worklist import solve
 from dflearn.errors import DflearnError, suggestion
@@ -111,7 +112,7 @@ class BareGraph:
 
 
 def to_networkx(flow: DataFlow, function: str) -> "networkx.DiGraph[int]":
-    """One function's graph, as `BareGraph.from_networkx` reads it. Nodes that share a number become one."""
+    """One function's graph, as `BareGraph.from_networkx` reads it."""
     import networkx
 
     graph = flow.graphs[function]
@@ -148,9 +149,9 @@ def _list(value: Any, what: str) -> Iterable[Any]:
 
 
 def _node(value: Any) -> int:
-    if not re.fullmatch(r"\s*[0-9]{1,9}\s*", str(value)):
+    if not re.fullmatch(rf"\s*{NODE_ID}\s*", str(value)):
         raise DflearnError(f"A node is a whole number, not {str(value)[:40]!r}.")
-    return int(str(value))
+    return node_id(str(value))
 
 
 def _edge(value: Any) -> tuple[int, int]:

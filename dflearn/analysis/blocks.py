@@ -4,7 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import count
 
+from dflearn.analysis.conventions import Conventions
 from dflearn.analysis.graph import Edge, Graph, Node
+from dflearn.analysis.node_ids import Line, letters
 from dflearn.ir.code import Function, Outcome, Statement, Transition
 from dflearn.lang.source import Source, Span
 
@@ -12,14 +14,17 @@ from dflearn.lang.source import Source, Span
 class Blocks:
     """The graphs of some functions. Numbers run on from one function to the next."""
 
-    def __init__(self, source: Source, functions: list[Function], level: str) -> None:
+    def __init__(self, source: Source, functions: list[Function], conventions: Conventions) -> None:
         self._source = source
-        self._by_line = level == "line"
+        self._by_line = conventions.level == "line"
+        self._splits_lines = conventions.splits_lines
         self._node_keys, self._edge_keys = count(), count()
         self.node_of: dict[Statement, Node] = {}
         self.edge_of: dict[int, Edge] = {}
         """For each transition between nodes, by its id, the edge that it is part of."""
         self.graphs = {function.name: self._graph(function) for function in functions}
+        if self._by_line and self._splits_lines:
+            _letter_the_parts([node for graph in self.graphs.values() for node in graph.nodes])
 
     def _graph(self, function: Function) -> Graph:
         nodes = tuple(self._node(run) for run in self._runs(function))
@@ -38,8 +43,7 @@ class Blocks:
         joined = {}
         for statement, targets in following.items():
             for target in targets:
-                same_line = target.span.line == statement.span.line or target.kind == "exit"
-                if not statement.is_decision and ways_in[target] == 1 and (same_line or not self._by_line):
+                if not statement.is_decision and ways_in[target] == 1 and self._may_join(statement, target):
                     joined[statement] = target
         followers = set(joined.values())
         runs, taken = {}, set()
@@ -54,10 +58,17 @@ class Blocks:
             runs[leader] = run
         return (runs[statement] for statement in function.statements if runs[statement])
 
+    def _may_join(self, statement: Statement, following: Statement) -> bool:
+        """At line level a node is one statement as it is written, whatever names it declares."""
+        if not self._by_line or following.kind == "exit":
+            return True
+        is_one = following.continues or statement.span.start == statement.span.end or not self._splits_lines
+        return is_one and following.span.line == statement.span.line
+
     def _node(self, run: list[Statement]) -> Node:
         key, first = next(self._node_keys), run[0]
         node = Node(key, first.span.line if self._by_line else key + 1, first.function, self._code(run), tuple(run))
-        node.lines = (node.id,) if self._by_line else ()
+        node.lines = (first.span.line,) if self._by_line else ()
         self.node_of |= dict.fromkeys(run, node)
         return node
 
@@ -110,6 +121,15 @@ class Blocks:
         lines[previous or nodes[0]].update(waiting)
         for node in nodes:
             node.lines = tuple(sorted(lines[node]))
+
+
+def _letter_the_parts(nodes: list[Node]) -> None:
+    sharing: dict[int, list[Node]] = defaultdict(list)
+    for node in nodes:
+        sharing[node.id].append(node)
+    for line, parts in sharing.items():
+        for node, letter in zip(parts, letters() if len(parts) > 1 else [""], strict=False):
+            node.id = Line(line, letter)
 
 
 def _ways_out(statement: Statement) -> Iterator[tuple[Transition, Statement]]:

@@ -21,6 +21,8 @@ class Conventions:
     declarations_define_arrays: bool = True
     lists_shadowed: bool = True
     du_paths_are_simple: bool = True
+    splits_lines: bool = True
+    """False for a key or a handout that was stored when the statements of one line were one node."""
 
     @staticmethod
     def of(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from dflearn.analysis import reaching
 from dflearn.analysis.conventions import Conventions
 from dflearn.analysis.graph import Graph, Node, Occurrence
+from dflearn.analysis.node_ids import part_of
 from dflearn.analysis.pairs import Pair, find_pairs
 from dflearn.analysis.reaching import Definitions, Summary, Transfer, members
 from dflearn.analysis.worklist import visits
@@ -83,10 +84,14 @@ class DataFlow:
             raise DflearnError(f"There is no variable '{var}'.{suggestion(var, self.variables)}")
 
     def nodes_numbered(self, id: int) -> list[Node]:
-        if not (found := [node for node in self.nodes if node.id == id]):
-            at_lines = self.conventions.level == "line"
-            raise DflearnError(f"No statement starts on line {id}." if at_lines else f"There is no node {id}.")
-        return found
+        """A line with no letter stands for all its parts."""
+        found = [node for node in self.nodes if node.id == id and part_of(id) in ("", part_of(node.id))]
+        if found:
+            return found
+        if self.conventions.level != "line":
+            raise DflearnError(f"There is no node {id}.")
+        parts = ", ".join(str(node.id) for node in self.nodes if node.id == int(id))
+        raise DflearnError(f"There is no {id}, only {parts}." if parts else f"No statement starts on line {int(id)}.")
 
     def named(self, definitions: int) -> tuple[Definition, ...]:
         found = (self.definitions.occurrences[number] for number in members(definitions))

@@ -10,10 +10,10 @@ from dflearn.lang.source import Span
 
 @dataclass(eq=False)
 class Node:
-    """A basic block. At line level, the straight-line code of one line.
+    """A basic block, or at line level one statement.
 
-    `id` is the number that users see. At line level nodes can share it, as the three parts of a `for` do;
-    `key` is unique in the program. `c_uses` has only those that no definition in the node precedes.
+    `id` is the number that users see, and `key` counts the program's nodes from 0. `c_uses` has only those that no
+    definition in the node precedes.
     """
 
     key: int
@@ -86,7 +86,3 @@ class Occurrence:
     span: Span | None
     certain: bool = True
     site: int = field(default=-1, repr=False)
-
-
-def path_text(ids: tuple[int, ...] | list[int]) -> str:
-    return "-".join(map(str, ids))

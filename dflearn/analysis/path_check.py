@@ -1,14 +1,10 @@
 """Judges a path that someone wrote down, and says why."""
 
-import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from dflearn.analysis.data_flow import DataFlow
-from dflearn.analysis.graph import Node, path_text
-from dflearn.errors import DflearnError
-
-_PATH = re.compile(r"[\s(\[{<⟨]*[0-9]{1,9}(?:(?:->|[-–−→,;\s])+[0-9]{1,9})*[\s)\]}>⟩]*")
+from dflearn.analysis.graph import Node
+from dflearn.analysis.node_ids import path_text
 
 
 @dataclass(frozen=True)
@@ -26,14 +22,6 @@ class PathCheck:
         return self.message
 
 
-def read_path(path: str | Iterable[int]) -> list[int]:
-    """`1-2-5`, `1 -> 2 -> 5`, `[1, 2, 5]` and the like."""
-    text = path if isinstance(path, str) else path_text(list(path))
-    if not _PATH.fullmatch(text):
-        raise DflearnError(f"'{text[:60]}' is not a path. Write the numbers of its nodes, as in 1-2-5.")
-    return [int(number) for number in re.findall("[0-9]+", text)]
-
-
 def check_path(flow: DataFlow, var: str, ids: list[int]) -> PathCheck:
     """A path is def-clear if it starts at a definition and no node before its last redefines the variable."""
     flow.check_variable(var)
@@ -43,7 +31,7 @@ def check_path(flow: DataFlow, var: str, ids: list[int]) -> PathCheck:
     killed_at = None
     for position, id in enumerate(ids[1:]):
         flow.nodes_numbered(id)
-        states = _advance(flow, states, id, var if position == 0 else "")
+        states = _advance(flow, states, ids[position], id, var if position == 0 else "")
         if not states:
             return PathCheck(False, f"{name} is not a path: no edge leads from {unit} {ids[position]} to {id}.")
         if killed_at is None and not any(live for _, live in states):
@@ -69,8 +57,10 @@ def _defined(flow: DataFlow, node: Node, var: str) -> int:
     return sum(1 << number for number, o in found if o.node is node and o.var == var and o.kind == "def")
 
 
-def _advance(flow: DataFlow, states: set[tuple[Node, int]], id: int, first_for: str) -> set[tuple[Node, int]]:
-    """Step to a node numbered `id`. At line level the step may pass other nodes of the line that it leaves.
+def _advance(
+    flow: DataFlow, states: set[tuple[Node, int]], left: int, id: int, first_for: str
+) -> set[tuple[Node, int]]:
+    """Step from `left` to a node numbered `id`. If `left` is a line with no letter, the step may pass its other parts.
 
     On the first step, the variable is `first_for`, and its definitions on that line are the ones to follow.
     """
@@ -81,7 +71,7 @@ def _advance(flow: DataFlow, states: set[tuple[Node, int]], id: int, first_for: 
             state = edge.target, live & ~kill | (gen & _defined(flow, node, first_for) if first_for else 0)
             if edge.target.id == id:
                 reached.add(state)
-            if edge.target.id == node.id and edge.target is not node and state not in seen:
+            if edge.target.id == left and edge.target is not node and state not in seen:
                 seen.add(state)
                 pending.append(state)
     return reached

@@ -7,7 +7,8 @@ from functools import cache
 
 from dflearn import limits
 from dflearn.analysis.data_flow import DataFlow
-from dflearn.analysis.graph import Graph, Node, path_text
+from dflearn.analysis.graph import Graph, Node
+from dflearn.analysis.node_ids import path_text
 from dflearn.analysis.pairs import Link, Pair
 from dflearn.analysis.worklist import reverse_postorder
 

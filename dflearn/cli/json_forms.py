@@ -1,10 +1,12 @@
 """Results as JSON. docs/reference.md lists the fields."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from dflearn.analysis.anomalies import Anomaly
 from dflearn.analysis.conventions import Conventions
 from dflearn.analysis.graph import Node, Occurrence
+from dflearn.analysis.node_ids import Line
 from dflearn.analysis.pairs import Pair
 from dflearn.analysis.paths import Path
 from dflearn.coverage.goals import AnyPairGoal, EdgeGoal, Goal, NodeGoal, PairGoal, PathGoal
@@ -20,37 +22,50 @@ def conventions(used: Conventions) -> Json:
     return {"convention": used.preset, "level": used.level, "arrays": used.arrays, "scope": used.scope}
 
 
-def blocks(nodes: tuple[Node, ...]) -> list[Json]:
-    """At line level, the nodes of one line are reported as one."""
-    merged: dict[int, Json] = {}
-    for node in nodes:
-        block = merged.setdefault(node.id, {"id": node.id, "function": node.function})
-        for name in ("lines", "defs", "c_uses", "p_uses"):
-            block[name] = sorted({*block.get(name, ()), *getattr(node, name)})
-    return list(merged.values())
+def ids(**named: int) -> Json:
+    """Every number is the line's. At line level, the letter of a line's part stands beside it, or else null."""
+    parts = {f"{name}_part".removeprefix("id_"): id.part or None for name, id in named.items() if isinstance(id, Line)}
+    return named | parts
+
+
+def id_list(name: str, found: Sequence[Any]) -> Json:
+    """The same for a list of ids, or of edges."""
+
+    def parts(item: Any) -> Any:
+        return item.part or None if isinstance(item, Line) else list(map(parts, item))
+
+    has_parts = bool(found) and isinstance(found[0][0] if isinstance(found[0], tuple) else found[0], Line)
+    return {name: found} | ({f"{name.removesuffix('s')}_parts": parts(found)} if has_parts else {})
+
+
+def block(node: Node) -> Json:
+    sets = {"lines": node.lines, "defs": node.defs, "c_uses": node.c_uses, "p_uses": node.p_uses}
+    return ids(id=node.id) | {"function": node.function} | sets
 
 
 def occurrence(found: Occurrence) -> Json:
     span = found.span
     place = {"line": span.line, "column": span.column, "length": span.end - span.start} if span else {}
-    return {"var": found.var, "kind": found.kind, "node": found.node.id, "certain": found.certain} | place
+    return {"var": found.var, "kind": found.kind, **ids(node=found.node.id), "certain": found.certain} | place
 
 
 def anomaly(found: Anomaly) -> Json:
-    place: Json = {"function": found.function, "node": found.node.id}
+    place: Json = {"function": found.function, **ids(node=found.node.id)}
     place |= {"line": found.span.line, "column": found.span.column} if found.span else {"line": None, "column": None}
     return {"kind": found.kind, "var": found.var, "certain": found.certain, "message": str(found)} | place
 
 
 def pair(found: Pair) -> Json:
-    data: Json = {"var": found.var, "kind": found.kind, "def": found.definition, "use": found.use}
+    data: Json = {"var": found.var, "kind": found.kind, **ids(**{"def": found.definition}, use=found.use)}
     if found.to is not None:
-        data |= {"to": found.to, "outcome": found.outcome, "shadowed": found.shadowed}
+        data |= {**ids(to=found.to), "outcome": found.outcome, "shadowed": found.shadowed}
     return data | {"def_function": found.def_function, "use_function": found.use_function}
 
 
 def path(found: Path) -> Json:
-    return {"nodes": found.ids, "function": found.nodes[0].function} | ({"var": found.var} if found.var else {})
+    return {**id_list("nodes", found.ids), "function": found.nodes[0].function} | (
+        {"var": found.var} if found.var else {}
+    )
 
 
 def fault(found: Fault | None) -> Json | None:
@@ -78,13 +93,13 @@ def goal(found: Goal) -> Json:
         case PairGoal():
             return data | pair(found.pair)
         case AnyPairGoal():
-            return data | {"var": found.pairs[0].var, "def": found.pairs[0].definition}
+            return data | {"var": found.pairs[0].var, **ids(**{"def": found.pairs[0].definition})}
         case PathGoal():
             return data | path(found.path)
         case NodeGoal():
-            return data | {"node": found.nodes[0].id}
+            return data | ids(node=found.nodes[0].id)
         case EdgeGoal():
-            return data | {"edge": [node.id for node in found.nodes], "outcome": found.edges[0].outcome}
+            return data | {**id_list("edge", [node.id for node in found.nodes]), "outcome": found.edges[0].outcome}
     return data
 
 

@@ -29,7 +29,7 @@ def run(program: Program, test: str, steps: int, as_json: bool) -> None:
     result = program.run(test, steps)
     if as_json:
         pairs = [json_forms.pair(pair) for pair in result.pairs]
-        print_json(json_forms.trace(result.trace) | {"path": result.path, "pairs": pairs})
+        print_json(json_forms.trace(result.trace) | json_forms.id_list("path", result.path) | {"pairs": pairs})
     else:
         click.echo(repr(result))
 

@@ -170,7 +170,7 @@ def goals_of(flow: DataFlow, criterion: str, sidetrips: bool = False) -> tuple[G
 
 
 def numbered(goals: Iterable[Goal]) -> Iterator[Goal]:
-    """Goals that would share a name, as two nodes of one line do, are numbered."""
+    """Goals that would share a name, as two edges between the same nodes do, are numbered."""
     seen: Counter[str] = Counter()
     for goal in goals:
         seen[goal.name] += 1

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from dflearn.analysis.bare_graph import FUNCTION
 from dflearn.analysis.data_flow import DataFlow
-from dflearn.analysis.graph import path_text
+from dflearn.analysis.node_ids import path_text
 from dflearn.coverage.goals import Goal, PatternGoal
 from dflearn.coverage.measure import Meter
 from dflearn.runtime.trace import Move, Runner

@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from dflearn import limits
-from dflearn.analysis.graph import path_text
+from dflearn.analysis.node_ids import path_text
 from dflearn.errors import DflearnError
 from dflearn.export.recording import NotedInputs, check_count
 from dflearn.runtime.given import Given, parse_test, quoted, without_call

@@ -19,6 +19,7 @@ class Statement:
 
     `kind` is header, declaration, expression, exit (the end of a function), or the statement's keyword.
     `conditions` says in words when a decision has each outcome. `scopes` has what names mean there, innermost last.
+    A name that `continues` a declaration is not its first.
     """
 
     function: str
@@ -27,6 +28,7 @@ class Statement:
     conditions: dict[Outcome, str] = field(default_factory=dict)
     instructions: "list[Instruction]" = field(default_factory=list)
     scopes: tuple[dict[str, Any], ...] = field(default=(), repr=False)
+    continues: bool = False
 
     @property
     def is_decision(self) -> bool:

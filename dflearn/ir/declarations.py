@@ -25,7 +25,8 @@ def declare(cx: Context, declaration: syntax.Declaration) -> None:
             cx.declare(name, FunctionName(name.name, type))
         elif is_local:
             span = declarator.span if index else declaration.span._replace(end=declarator.span.end)
-            with cx.code.statement(span, "declaration"):
+            with cx.code.statement(span, "declaration") as statement:
+                statement.continues = index > 0
                 _local(cx, Variable(name.name, type, name.span, Storage.LOCAL, cx.code.function), declarator)
         else:
             _static(cx, name, type, declaration.storage, declarator.value)

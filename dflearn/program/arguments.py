@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from dflearn import limits
+from dflearn.analysis.node_ids import node_id
 from dflearn.analysis.pairs import Row
 from dflearn.errors import DflearnError, suggestion
 from dflearn.program.results import Report
@@ -19,6 +20,9 @@ Test = str | Mapping[str, Any] | list[Any] | tuple[Any, ...]
 Tests = Iterable[Test] | PathLike[str] | Report
 Query = str | PathLike[str]
 """A criterion's name, a query, or the `Path` of a file that holds one: a .prp, or a Test-Comp suite."""
+NodeName = int | str
+"""A node's number, or text such as "2a" for one of the statements that share a line."""
+UseName = NodeName | tuple[NodeName, NodeName]
 
 _KINDS = {"def": "def", "d": "def", "c": "c", "c-use": "c", "p": "p", "p-use": "p"}
 
@@ -58,14 +62,18 @@ class Arguments:
             raise DflearnError(f"kind must be 'def', 'c' or 'p', not {kind!r}.")
         return kind and _KINDS[kind.lower()]
 
-    def row(self, var: str, node: int) -> Row:
+    def row(self, var: str, node: NodeName) -> Row:
         """The pairs of the definition of `var` at `node`."""
         self._flow.check_variable(var)
-        nodes = self._flow.nodes_numbered(node)
+        nodes = self._flow.nodes_numbered(node := node_id(node))
         if not any(var in defining.defs for defining in nodes):
             raise DflearnError(f"{var} is not defined at {self._flow.conventions.unit} {node}.")
         pairs = (pair for pair in self._flow.pairs if (pair.var, pair.definition) == (var, node))
         return Row(var, node, nodes[0].function, tuple(pairs))
+
+    @staticmethod
+    def use(use: UseName) -> int | tuple[int, ...]:
+        return tuple(map(node_id, use)) if isinstance(use, tuple) else node_id(use)
 
     def function(self, name: str | None) -> str:
         """With no name, the entry."""

@@ -12,15 +12,16 @@ from dflearn.analysis.anomalies import Anomaly
 from dflearn.analysis.conventions import Conventions
 from dflearn.analysis.data_flow import Definition
 from dflearn.analysis.graph import Node, Occurrence
+from dflearn.analysis.node_ids import node_id, read_path
 from dflearn.analysis.pairs import Pair
-from dflearn.analysis.path_check import PathCheck, check_path, read_path
+from dflearn.analysis.path_check import PathCheck, check_path
 from dflearn.analysis.paths import Listing
 from dflearn.coverage.goals import Goal, PairGoal
 from dflearn.errors import DflearnError
 from dflearn.experiments.comparison import USUAL
 from dflearn.experiments.experiment import POOL, SUITES
 from dflearn.program import experiments
-from dflearn.program.arguments import Arguments, Query, Test, Tests
+from dflearn.program.arguments import Arguments, NodeName, Query, Test, Tests, UseName
 from dflearn.program.results import Paths, Report, RunResult, Spanning, Table
 from dflearn.program.trial import Trial
 from dflearn.render import reports
@@ -48,6 +49,7 @@ class Program:
     """Get one from `dflearn.parse`, `dflearn.load`, `dflearn.graph` or a `%%dflearn` cell.
 
     The numbers in its questions and answers are those of blocks, or at line level those of lines.
+    Statements that share a line are "2a", "2b" and so on, and the bare number stands for any of them.
     """
 
     def __init__(self, subject: Subject) -> None:
@@ -124,18 +126,18 @@ class Program:
         found = [pair for pair in self._flow.pairs if var in (None, pair.var) and wanted in (None, pair.kind)]
         return Table(found, lambda: reports.pairs(self.subject, found))
 
-    def dcu(self, var: str, node: int) -> set[int]:
+    def dcu(self, var: str, node: NodeName) -> set[int]:
         """The nodes at which the definition of `var` at `node` is c-used."""
         return set(self._given.row(var, node).dcu)
 
-    def dpu(self, var: str, node: int) -> set[tuple[int, int]]:
+    def dpu(self, var: str, node: NodeName) -> set[tuple[int, int]]:
         """The edges on which the definition of `var` at `node` is p-used."""
         return set(self._given.row(var, node).dpu)
 
-    def live_at(self, node: int) -> Table[Definition]:
+    def live_at(self, node: NodeName) -> Table[Definition]:
         """The definitions that reach the start of a node."""
-        found = self._flow.live_at(node)
-        return Table(found, lambda: reports.live(self.subject, node, found))
+        found = self._flow.live_at(id := node_id(node))
+        return Table(found, lambda: reports.live(self.subject, id, found))
 
     def anomalies(self) -> Table[Anomaly]:
         """Uses before any definition or after `free`, definitions that are overwritten unused, and those never used."""
@@ -146,17 +148,17 @@ class Program:
     def def_clear_paths(
         self,
         var: str,
-        definition: int | None = None,
-        use: int | tuple[int, int] | None = None,
+        definition: NodeName | None = None,
+        use: UseName | None = None,
         limit: int = limits.PATHS,
     ) -> Paths:
         """The def-clear paths that repeat no node, from one definition or all, to one use or all."""
         pairs = self.pairs(var) if definition is None else self._given.row(var, definition).pairs
-        wanted = (pair for pair in pairs if use in (None, pair.use, (pair.use, pair.to)))
+        wanted = (pair for pair in pairs if use is None or self._given.use(use) in (pair.use, (pair.use, pair.to)))
         found = chain.from_iterable(paths.def_clear_paths(self._flow, pair) for pair in wanted)
         return Paths(self.subject, Listing.of(found, limit), f"Def-clear paths for {var}")
 
-    def check_path(self, var: str, path: str | Iterable[int]) -> PathCheck:
+    def check_path(self, var: str, path: str | Iterable[NodeName]) -> PathCheck:
         """Whether a path such as "1-2-5" is def-clear for `var`, and if not, which node kills the definition."""
         return check_path(self._flow, var, read_path(path))
 
@@ -256,12 +258,12 @@ class Program:
             among = [goal.pair for goal in self.decide(budget=budget).missing if isinstance(goal, PairGoal)]
         return Spanning(self.subject, self.subject.subsumption.spanning(among))
 
-    def implied_by(self, var: str, definition: int, use: int | tuple[int, int]) -> Table[Pair]:
+    def implied_by(self, var: str, definition: NodeName, use: UseName) -> Table[Pair]:
         """The other pairs that every complete path through this one covers."""
         pairs = [
             pair
             for pair in self._given.row(var, definition).pairs
-            if use == (pair.use if pair.to is None else (pair.use, pair.to))
+            if self._given.use(use) == (pair.use if pair.to is None else (pair.use, pair.to))
         ]
         if not pairs:
             raise DflearnError(f"({var}, {definition}, {use}) is not a def-use pair.")

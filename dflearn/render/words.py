@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from dflearn.analysis.graph import path_text
+from dflearn.analysis.node_ids import path_text
 from dflearn.subject import Subject
 
 MARKS = {"covered": "✓", "feasible": "○", "infeasible": "✕", "blocked": "⊘", "unknown": "?"}

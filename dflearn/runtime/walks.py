@@ -7,9 +7,9 @@ from random import Random
 from dflearn import limits
 from dflearn.analysis.bare_graph import FUNCTION
 from dflearn.analysis.data_flow import DataFlow
-from dflearn.analysis.graph import Edge, Node, path_text
+from dflearn.analysis.graph import Edge, Node
+from dflearn.analysis.node_ids import path_text, read_path
 from dflearn.analysis.pairs import PairKey, key_of
-from dflearn.analysis.path_check import read_path
 from dflearn.analysis.worklist import reverse_postorder
 from dflearn.errors import DflearnError
 from dflearn.runtime.given import misfit, without_label

@@ -7,7 +7,8 @@ from threading import Event
 
 from dflearn.analysis.bare_graph import FUNCTION
 from dflearn.analysis.data_flow import DataFlow
-from dflearn.analysis.graph import Node, path_text
+from dflearn.analysis.graph import Node
+from dflearn.analysis.node_ids import path_text
 from dflearn.coverage.goals import Goal, PathGoal
 from dflearn.coverage.measure import Measured, Meter, events_of
 from dflearn.coverage.tours import State, Tours

@@ -10,6 +10,7 @@ from threading import Event, RLock
 from typing import TYPE_CHECKING
 
 from dflearn.analysis.data_flow import DataFlow
+from dflearn.analysis.node_ids import NODE_ID, node_id, read_path
 from dflearn.coverage import pairing
 from dflearn.coverage.criteria import CRITERIA, TOURED, goals_of
 from dflearn.coverage.goals import Goal, PairedGoal
@@ -155,22 +156,22 @@ class Judge:
 def _named(goals: Sequence[Goal], flow: DataFlow, names: Iterable[str]) -> list[Goal]:
     """Brackets and spaces do not matter. The name of another criterion's goal is accepted, and ignored."""
 
-    def words(name: str) -> tuple[str, ...]:
-        return tuple(re.findall(r"[^\s,()\[\]]+", re.sub(r"(?<=\d)\s*(->|-)\s*(?=\d)", " ", name)))
+    def words(name: str) -> tuple[str | int, ...]:
+        found = re.findall(r"[^\s,()\[\]]+", re.sub(rf"({NODE_ID})\s*(?:->|-)\s*(?=\d)", r"\1 ", name))
+        return tuple(node_id(word) if re.fullmatch(NODE_ID, word) else word for word in found)
 
-    known = {words(goal.name): goal for goal in goals}
+    known = [(words(goal.name), goal) for goal in goals] if names else []
+    named: list[Goal] = []
     for name in names:
+        wanted = words(name)
+        named += (fitting := [goal for written, goal in known if written == wanted])
         others = (goal for criterion in CRITERIA if criterion not in TOURED for goal in goals_of(flow, criterion))
-        if (
-            words(name) not in known
-            and not _is_a_path(flow, name)
-            and all(words(name) != words(goal.name) for goal in others)
-        ):
+        if not fitting and not _is_a_path(flow, name) and all(wanted != words(goal.name) for goal in others):
             raise DflearnError(f"There is no goal '{name}'.{suggestion(name, (goal.name for goal in goals))}")
-    return [known[words(name)] for name in names if words(name) in known]
+    return named
 
 
 def _is_a_path(flow: DataFlow, name: str) -> bool:
     edges = {(node.id, edge.target.id) for node in flow.nodes for edge in node.edges}
-    match = re.fullmatch(r"([0-9]{1,9}(?:-[0-9]{1,9})+)(?: for \S+)?", name)
-    return match is not None and edges.issuperset(pairwise(map(int, match[1].split("-"))))
+    match = re.fullmatch(rf"({NODE_ID}(?:-{NODE_ID})+)(?: for \S+)?", name)
+    return match is not None and edges.issuperset(pairwise(read_path(match[1])))

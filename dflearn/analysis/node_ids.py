@@ -1,0 +1,89 @@
+"""The numbers by which users know nodes. Statements that share a line are told apart by letters: 2a, 2b, 2c."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import count, product
+from string import ascii_lowercase
+from typing import Self
+
+from dflearn.errors import DflearnError
+
+NODE_ID = "[0-9]{1,9}[a-z]{0,4}"
+_PATH = re.compile(rf"[\s(\[{{<⟨]*{NODE_ID}(?:(?:->|[-–−→,;\s])+{NODE_ID})*[\s)\]}}>⟩]*", re.IGNORECASE)
+
+
+class Line(int):
+    """A node's id at line level: the line's number and, if the line has several nodes, the letter of its `part`.
+
+    Two parts of a line differ. A bare number stands for any part of its line, and so equals each.
+    """
+
+    part: str
+
+    def __new__(cls, number: int, part: str = "") -> Self:
+        made = super().__new__(cls, number)
+        made.part = part
+        return made
+
+    def _compared(self, other: int) -> int:
+        mine, theirs = (len(self.part), self.part), (len(part_of(other)), part_of(other))
+        return (self - other) or ((mine > theirs) - (mine < theirs) if self.part and part_of(other) else 0)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, int) and self._compared(other) == 0
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __lt__(self, other: int) -> bool:
+        return self._compared(other) < 0
+
+    def __gt__(self, other: int) -> bool:
+        return self._compared(other) > 0
+
+    def __le__(self, other: int) -> bool:
+        return not self > other
+
+    def __ge__(self, other: int) -> bool:
+        return not self < other
+
+    __hash__ = int.__hash__
+
+    def __repr__(self) -> str:
+        return f"{int(self)}{self.part}"
+
+
+def part_of(id: int) -> str:
+    return id.part if isinstance(id, Line) else ""
+
+
+def letters() -> Iterator[str]:
+    """a to z, then aa, ab and so on."""
+    return ("".join(word) for length in count(1) for word in product(ascii_lowercase, repeat=length))
+
+
+def node_id(written: int | str) -> int:
+    """The id that `4`, `"4"` or `"2a"` stands for."""
+    if not isinstance(written, str):
+        return written
+    if not re.fullmatch(NODE_ID, text := written.strip().lower()):
+        raise DflearnError(f"'{written[:40]}' is not a node. Write its number, such as 4, or 2a for a part of a line.")
+    number = text.rstrip(ascii_lowercase)
+    return Line(int(number), part) if (part := text[len(number) :]) else int(number)
+
+
+def stored(id: int) -> int | str:
+    """The form for JSON that `node_id` reads back."""
+    return str(id) if part_of(id) else int(id)
+
+
+def path_text(ids: Iterable[int | str]) -> str:
+    return "-".join(map(str, ids))
+
+
+def read_path(path: str | Iterable[int | str]) -> list[int]:
+    """`1-2-5`, `1 -> 2a -> 5`, `[1, 2, 5]` and the like."""
+    text = path if isinstance(path, str) else path_text(path)
+    if not _PATH.fullmatch(text):
+        raise DflearnError(f"'{text[:60]}' is not a path. Write the numbers of its nodes, as in 1-2-5.")
+    return [node_id(id) for id in re.findall(NODE_ID, text.lower())]
