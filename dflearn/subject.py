@@ -17,7 +17,7 @@ from dflearn.analysis.conventions import Conventions
 from dflearn.analysis.graph import Node
 from dflearn.analysis.program_anomalies import in_a_program
 from dflearn.analysis.subsumption import Subsumption
-from dflearn.coverage.criteria import TOURED, criterion_named, goals_of
+from dflearn.coverage.criteria import OF_PAIRS, TOURED, Criterion, criterion_named, goals_of
 from dflearn.coverage.goals import Goal
 from dflearn.coverage.measure import Coverage, Measured, Meter
 from dflearn.errors import DflearnError
@@ -80,7 +80,7 @@ class Subject:
         self.source = self.analysis.module.source if self.analysis else None
         self.entry = self.analysis.calls.entry.name if self.analysis else FUNCTION
         self.assumptions = assumptions or Assumptions()
-        self._judges: dict[tuple[str, bool], Judge] = {}
+        self._judges: dict[Criterion, Judge] = {}
         self._queries: dict[str, Query] = {}
         self._precondition = None
         if self.assumptions.precondition.strip():
@@ -192,29 +192,29 @@ class Subject:
         self._queries[key] = self._queries.pop(key, query)
         for oldest in list(self._queries)[:-_QUERIES_KEPT]:
             del self._queries[oldest]
-            self._judges.pop((oldest, False), None)
+            self._judges.pop(Criterion(oldest), None)
         return query
 
-    def judge(self, criterion: str, sidetrips: bool = False) -> Judge:
+    def judge(self, criterion: str | Criterion) -> Judge:
         """The goals of a criterion or a query, and what is known about them. It is made once."""
-        key = _key(criterion, sidetrips)
+        key = _key(criterion)
         if key not in self._judges:
-            query = self.query(criterion) if is_query(criterion) else None
+            query = self.query(written) if is_query(written := _name(criterion)) else None
             runner = query.runner if query else self.runner
             meter = Meter(runner, query.goals, query.monitors) if query else Meter(runner, goals_of(self.flow, *key))
             declared, notes = self.assumptions.infeasible, query.notes if query else ()
             self._judges[key] = Judge(self.flow, runner, meter, self._precondition, declared, notes)
         return self._judges[key]
 
-    def meter(self, criterion: str, sidetrips: bool = False) -> Meter:
-        return self.judge(criterion, sidetrips).meter
+    def meter(self, criterion: str | Criterion) -> Meter:
+        return self.judge(criterion).meter
 
-    def goals(self, criterion: str = "all-uses", sidetrips: bool = False) -> tuple[Goal, ...]:
-        return self.meter(criterion, sidetrips).goals
+    def goals(self, criterion: str | Criterion = "all-uses") -> tuple[Goal, ...]:
+        return self.meter(criterion).goals
 
-    def measure(self, test: str, criterion: str, sidetrips: bool = False, steps: int = limits.STEPS) -> Measured:
+    def measure(self, test: str, criterion: str | Criterion, steps: int = limits.STEPS) -> Measured:
         """It is an error for a test to contradict the assumptions."""
-        judge = self.judge(criterion, sidetrips)
+        judge = self.judge(criterion)
         self.admit(test)
         judge.check((run := judge.meter.measure(test, steps)).met, test)
         return run
@@ -222,27 +222,27 @@ class Subject:
     def cover(
         self,
         tests: Iterable[str],
-        criterion: str = "all-uses",
-        sidetrips: bool = False,
+        criterion: str | Criterion = "all-uses",
         steps: int = limits.STEPS,
         budget: float = 0,
     ) -> Coverage:
         """With a `budget`, the goals that the tests miss are decided."""
-        judge = self.judge(criterion, sidetrips)
-        runs = [self.measure(test, criterion, sidetrips, steps) for test in tests]
-        judge.decide(self.coverage(runs, criterion, sidetrips).with_status("unknown", "infeasible"), budget)
-        return self.coverage(runs, criterion, sidetrips)
+        judge = self.judge(criterion)
+        runs = [self.measure(test, criterion, steps) for test in tests]
+        judge.decide(self.coverage(runs, criterion).with_status("unknown", "infeasible"), budget)
+        return self.coverage(runs, criterion)
 
-    def coverage(self, runs: Iterable[Measured], criterion: str = "all-uses", sidetrips: bool = False) -> Coverage:
+    def coverage(self, runs: Iterable[Measured], criterion: str | Criterion = "all-uses") -> Coverage:
         """The coverage of runs that this criterion's meter has measured, with the verdicts known so far."""
-        judge, (criterion, sidetrips) = self.judge(criterion, sidetrips), _key(criterion, sidetrips)
+        judge, (name, sidetrips, direct) = self.judge(criterion), _key(criterion)
         return Coverage(
-            criterion,
+            name,
             self.conventions,
             judge.meter.goals,
             tuple(runs),
             dict(judge.verdicts),
             sidetrips,
+            direct,
             self._precondition.text if self._precondition else "",
             notes=judge.notes,
             bugs=judge.bugs,
@@ -253,6 +253,14 @@ class Subject:
             raise misfit(test, f"the precondition {self._precondition.text} does not hold")
 
 
-def _key(criterion: str, sidetrips: bool) -> tuple[str, bool]:
-    name = criterion.strip() if is_query(criterion) else criterion_named(criterion)
-    return name, sidetrips and name in TOURED
+def _name(criterion: str | Criterion) -> str:
+    return criterion if isinstance(criterion, str) else criterion.name
+
+
+def _key(criterion: str | Criterion) -> Criterion:
+    """The criterion under its own name, less a way of touring that makes no difference to it."""
+    name, sidetrips, direct = Criterion(criterion) if isinstance(criterion, str) else criterion
+    if sidetrips and direct:
+        raise DflearnError("A direct tour has no sidetrips. Choose one of the two.")
+    name = name.strip() if is_query(name) else criterion_named(name)
+    return Criterion(name, sidetrips and name in TOURED, direct and name in OF_PAIRS)

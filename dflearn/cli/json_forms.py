@@ -111,6 +111,7 @@ def coverage(found: Coverage) -> Json:
     return {
         "criterion": found.criterion,
         "sidetrips": found.sidetrips,
+        "direct": found.direct,
         "conventions": conventions(found.conventions),
         "precondition": found.precondition or None,
         "notes": found.notes,

@@ -46,6 +46,7 @@ def _suite_command(choose: Callable[..., Report]) -> click.Command:
         help='In place of a criterion: such as "cover EDGES(@CALLS)", or a .prp file.',
     )
     @click.option("--sidetrips", is_flag=True, help="Let a path be toured with (def-clear) sidetrips.")
+    @click.option("--direct", is_flag=True, help="Count a pair only if a test tours one of its du-paths directly.")
     @click.option("--fail-under", type=percentage, metavar="PERCENT", help="Exit with status 1 if coverage is lower.")
     @click.option(
         "-o",

@@ -1,10 +1,11 @@
 """The criteria: each lists the goals of a program."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import chain, pairwise
+from typing import NamedTuple
 
 from dflearn import limits
 from dflearn.analysis import paths
@@ -109,17 +110,36 @@ def _edge_pairs(graph: Graph) -> Iterator[Path]:
             yield from (Path((node, edge.target, second.target)) for second in edge.target.edges)
 
 
-def _tours(kind: str, found: Iterable[Path]) -> Iterator[Goal]:
+def _listed(kind: str, found: Iterable[Path]) -> tuple[Path, ...]:
     listing = Listing.of(found)
     if not listing.complete:
         raise DflearnError(
             f"The program has more {kind} than the limit of {limits.PATHS:,}. Choose a weaker criterion."
         )
-    for path in listing.paths:
-        edges = tuple(edge for source, target in pairwise(path.nodes) for edge in source.edges if edge.target is target)
-        name = f"{path} for {path.var}" if path.var else str(path)
-        spans = tuple(span for node in path.nodes for span in node.spans)
-        yield PathGoal(name, f"tour the path {name}", path.nodes, edges, spans, path, sidetrips=False)
+    return listing.paths
+
+
+def _tour(path: Path) -> PathGoal:
+    edges = tuple(edge for source, target in pairwise(path.nodes) for edge in source.edges if edge.target is target)
+    name = f"{path} for {path.var}" if path.var else str(path)
+    spans = tuple(span for node in path.nodes for span in node.spans)
+    return PathGoal(name, f"tour the path {name}", path.nodes, edges, spans, path, sidetrips=False)
+
+
+def _tours(kind: str, found: Iterable[Path]) -> Iterator[Goal]:
+    return map(_tour, _listed(kind, found))
+
+
+def _directly(flow: DataFlow, goals: Iterable[Goal]) -> Iterator[Goal]:
+    """The same goals, where a pair that has du-paths counts only if a run tours one of them directly."""
+    ways: dict[Pair, list[PathGoal]] = defaultdict(list)
+    for path in _listed("du-paths", paths.du_paths(flow, flow.pairs)):
+        for pair in path.pairs:
+            ways[pair].append(_tour(replace(path, pairs=(pair,))))
+    for goal in goals:
+        assert isinstance(goal, PairGoal | AnyPairGoal)
+        du_paths = tuple(way for pair in goal.pairs for way in ways[pair])
+        yield replace(goal, description=f"{goal.description}, along a du-path", du_paths=du_paths) if du_paths else goal
 
 
 def _du_paths(flow: DataFlow) -> Iterator[Goal]:
@@ -146,6 +166,17 @@ CRITERIA: dict[str, Callable[[DataFlow], Iterable[Goal]]] = {
 }
 TOURED = ("edge-pair", "prime-path", "all-du-paths")
 """The criteria that sidetrips make a difference to."""
+OF_PAIRS = ("all-defs", "c-use", "p-use", "all-c-uses/some-p-uses", "all-p-uses/some-c-uses", "all-uses")
+"""The criteria that `direct` makes a difference to."""
+
+
+class Criterion(NamedTuple):
+    """A criterion's name or a query, with how its goals are to be toured."""
+
+    name: str
+    sidetrips: bool = False
+    direct: bool = False
+
 
 _OTHER_NAMES = {"statement": "all-nodes", "block": "all-nodes", "branch": "all-edges", "decision": "all-edges"}
 
@@ -164,8 +195,10 @@ def criterion_named(name: str) -> str:
     return known[core(name)]
 
 
-def goals_of(flow: DataFlow, criterion: str, sidetrips: bool = False) -> tuple[Goal, ...]:
+def goals_of(flow: DataFlow, criterion: str, sidetrips: bool = False, direct: bool = False) -> tuple[Goal, ...]:
     goals = numbered(CRITERIA[criterion](flow))
+    if direct:
+        return tuple(_directly(flow, goals))
     return tuple(replace(goal, sidetrips=True) if sidetrips and isinstance(goal, PathGoal) else goal for goal in goals)
 
 

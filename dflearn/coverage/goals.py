@@ -34,14 +34,22 @@ class Goal:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class PairGoal(Goal):
+    """Exercise the pair. If it has `du_paths`, by a direct tour of one of them."""
+
     pair: Pair
+    du_paths: "tuple[PathGoal, ...]" = ()
+
+    @property
+    def pairs(self) -> tuple[Pair, ...]:
+        return (self.pair,)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class AnyPairGoal(Goal):
-    """One of a definition's pairs, whichever it is."""
+    """One of a definition's pairs, whichever it is. Each is met as a `PairGoal` is."""
 
     pairs: tuple[Pair, ...]
+    du_paths: "tuple[PathGoal, ...]" = ()
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -42,12 +42,12 @@ class Meter:
         self.goals = goals
         self.singles = pairing.singles(goals)
         self.monitors = monitors
-        toured = [goal for goal in goals if isinstance(goal, PathGoal)]
-        self.tours = Tours(toured) if toured else None
         self._met_by: dict[object, list[Goal]] = {}
         for goal in goals:
             for event in events_of(goal):
                 self._met_by.setdefault(event, []).append(goal)
+        toured = [event for event in self._met_by if isinstance(event, PathGoal)]
+        self.tours = Tours(toured) if toured else None
 
     @property
     def watches_the_run(self) -> bool:
@@ -61,7 +61,8 @@ class Meter:
             return Measured(trace, *monitoring.outcome(trace))
         watch = Watch(self.tours) if self.tours else None
         trace = self._runner.run(test, steps, watch.listener if watch else None)
-        return Measured(trace, self.met_by(trace) | (watch.met if watch else set()))
+        toured = (goal for path in (watch.met if watch else ()) for goal in self._met_by[path])
+        return Measured(trace, self.met_by(trace).union(toured))
 
     def met_by(self, trace: Trace) -> frozenset[Goal]:
         """The goals that a trace shows to be met. Paths are not among them: they need the run itself."""
@@ -72,10 +73,9 @@ class Meter:
 def events_of(goal: Goal) -> Iterable[object]:
     """What in a trace meets the goal. A path is its own event, which only a watch on the run sees."""
     match goal:
-        case PairGoal():
-            return [goal.pair.key]
-        case AnyPairGoal():
-            return [pair.key for pair in goal.pairs]
+        case PairGoal() | AnyPairGoal():
+            toured = {pair for way in goal.du_paths for pair in way.path.pairs}
+            return [*goal.du_paths, *(pair.key for pair in goal.pairs if pair not in toured)]
         case NodeGoal():
             return goal.nodes
         case EdgeGoal():
@@ -95,6 +95,7 @@ class Coverage:
     runs: tuple[Measured, ...]
     verdicts: Mapping[Goal, Verdict]
     sidetrips: bool = False
+    direct: bool = False
     precondition: str = ""
     suite: "Suite | None" = None
     """How the tests were chosen, if dflearn chose them."""

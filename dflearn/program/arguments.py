@@ -8,6 +8,7 @@ from typing import Any
 from dflearn import limits
 from dflearn.analysis.node_ids import node_id
 from dflearn.analysis.pairs import Row
+from dflearn.coverage.criteria import Criterion
 from dflearn.errors import DflearnError, suggestion
 from dflearn.program.results import Report
 from dflearn.runtime.competition import CompetitionSuite, is_competition_suite, read_property
@@ -53,6 +54,9 @@ class Arguments:
         if query is not None or isinstance(given, PathLike):
             self._subject.query(text)
         return text
+
+    def toured(self, criterion: Query | None, query: Query | None, sidetrips: bool, direct: bool) -> Criterion:
+        return Criterion(self.criterion(criterion, query), sidetrips, direct)
 
     def kind(self, var: str | None, kind: str | None) -> str | None:
         """The kind of occurrence of `var` that is asked for."""

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dflearn import limits
+from dflearn.coverage.criteria import Criterion
 from dflearn.errors import DflearnError
 from dflearn.experiments.comparison import USUAL, Compared
 from dflearn.experiments.experiment import Experiment, conduct
@@ -164,4 +165,4 @@ def conducted(
 
 
 def _cover(subject: Subject, budget: float) -> Cover:
-    return lambda criterion, tests: Trial(subject, criterion, False, limits.STEPS, budget).cover(tests)
+    return lambda criterion, tests: Trial(subject, Criterion(criterion), limits.STEPS, budget).cover(tests)

@@ -5,6 +5,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 
 from dflearn.analysis.analyse import Analysis
+from dflearn.coverage.criteria import Criterion
 from dflearn.errors import DflearnError
 from dflearn.mutation.behaviour import Expected, Original
 from dflearn.mutation.killing import fates
@@ -44,7 +45,7 @@ def mutate(
     suggest: bool,
 ) -> MutationReport:
     """The given tests run first, so that a bad one is refused at once."""
-    original, trial = Original(_analysis(subject), steps), Trial(subject, "all-uses", False, steps, budget)
+    original, trial = Original(_analysis(subject), steps), Trial(subject, Criterion("all-uses"), steps, budget)
     runs = _runs(subject, original, tests or ())
     made = listed(subject, operators, functions)
     if tests is None:

@@ -190,6 +190,7 @@ class Program:
         *,
         query: Query | None = None,
         sidetrips: bool = False,
+        direct: bool = False,
         steps: int = limits.STEPS,
         budget: float = 1,
     ) -> Report:
@@ -197,14 +198,20 @@ class Program:
 
         Goals that the tests miss are decided. `budget` scales the solver's work, and 0 turns it off.
         """
-        trial = Trial(self.subject, self._given.criterion(criterion, query), sidetrips, steps, budget)
+        trial = Trial(self.subject, self._given.toured(criterion, query, sidetrips, direct), steps, budget)
         return trial.cover(self._given.tests(tests, steps))
 
     def decide(
-        self, criterion: Query | None = None, *, query: Query | None = None, sidetrips: bool = False, budget: float = 1
+        self,
+        criterion: Query | None = None,
+        *,
+        query: Query | None = None,
+        sidetrips: bool = False,
+        direct: bool = False,
+        budget: float = 1,
     ) -> Report:
         """Each goal, with a test that covers it or the reason why none can."""
-        return self.cover([], criterion, query=query, sidetrips=sidetrips, budget=budget)
+        return self.cover([], criterion, query=query, sidetrips=sidetrips, direct=direct, budget=budget)
 
     def generate(
         self,
@@ -213,11 +220,12 @@ class Program:
         *,
         query: Query | None = None,
         sidetrips: bool = False,
+        direct: bool = False,
         steps: int = limits.STEPS,
         budget: float = 1,
     ) -> Report:
         """An adequate suite that is as small as can be found. With `tests`, the fewest to add to them."""
-        trial = Trial(self.subject, self._given.criterion(criterion, query), sidetrips, steps, budget)
+        trial = Trial(self.subject, self._given.toured(criterion, query, sidetrips, direct), steps, budget)
         return trial.generate(self._given.tests(tests, steps))
 
     def minimise(
@@ -227,11 +235,12 @@ class Program:
         *,
         query: Query | None = None,
         sidetrips: bool = False,
+        direct: bool = False,
         steps: int = limits.STEPS,
         budget: float = 1,
     ) -> Report:
         """The fewest of the tests that cover as much as all of them, with those that add most first."""
-        trial = Trial(self.subject, self._given.criterion(criterion, query), sidetrips, steps, budget)
+        trial = Trial(self.subject, self._given.toured(criterion, query, sidetrips, direct), steps, budget)
         return trial.minimise(self._given.tests(tests, steps))
 
     def order(
@@ -241,11 +250,12 @@ class Program:
         *,
         query: Query | None = None,
         sidetrips: bool = False,
+        direct: bool = False,
         steps: int = limits.STEPS,
         budget: float = 1,
     ) -> Report:
         """All the tests, each time the one that adds most to those before it."""
-        trial = Trial(self.subject, self._given.criterion(criterion, query), sidetrips, steps, budget)
+        trial = Trial(self.subject, self._given.toured(criterion, query, sidetrips, direct), steps, budget)
         return trial.order(self._given.tests(tests, steps))
 
     def spanning(self, *, decide: bool = False, budget: float = 1) -> Spanning:

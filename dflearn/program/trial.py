@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from dflearn import limits
+from dflearn.coverage.criteria import Criterion
 from dflearn.coverage.measure import Measured
 from dflearn.coverage.suite import Suite, minimised, ordered
 from dflearn.errors import DflearnError
@@ -24,8 +25,7 @@ def within_limit(tests: Sequence[str]) -> Sequence[str]:
 @dataclass(frozen=True)
 class Trial:
     subject: Subject
-    criterion: str
-    sidetrips: bool
+    criterion: Criterion
     steps: int
     budget: float
 
@@ -35,7 +35,7 @@ class Trial:
 
     @property
     def _judge(self) -> Judge:
-        return self.subject.judge(self.criterion, self.sidetrips)
+        return self.subject.judge(self.criterion)
 
     def cover(self, tests: Sequence[str]) -> Report:
         return self._report(self._decided(self._measured(tests)))
@@ -61,12 +61,12 @@ class Trial:
         runs = []
         with progress("Running tests", len(within_limit(tests))) as advance:
             for test in tests:
-                runs.append(self.subject.measure(test, self.criterion, self.sidetrips, self.steps))
+                runs.append(self.subject.measure(test, self.criterion, self.steps))
                 advance()
         return runs
 
     def _decide(self, runs: Sequence[Measured]) -> None:
-        met = self.subject.coverage(runs, self.criterion, self.sidetrips).met
+        met = self.subject.coverage(runs, self.criterion).met
         wanted = self._judge.undecided((goal for goal in self._judge.meter.goals if goal not in met), self.budget)
         with progress("Deciding goals", len(wanted)) as advance:
             self._judge.decide(wanted, self.budget, advance)
@@ -77,5 +77,5 @@ class Trial:
         return runs
 
     def _report(self, runs: Sequence[Measured], suite: Suite | None = None) -> Report:
-        coverage = self.subject.coverage(runs, self.criterion, self.sidetrips)
+        coverage = self.subject.coverage(runs, self.criterion)
         return Report.of(self.subject, replace(coverage, suite=suite))

@@ -40,7 +40,8 @@ def _run_parts(subject: Subject, run: Run) -> Iterator[Part]:
 
 
 def coverage(subject: Subject, coverage: Coverage) -> Document:
-    title = f"Coverage: {' '.join(coverage.criterion.split())}{', with sidetrips' if coverage.sidetrips else ''}"
+    tours = ", with sidetrips" if coverage.sidetrips else ", by direct tours" if coverage.direct else ""
+    title = f"Coverage: {' '.join(coverage.criterion.split())}{tours}"
     return document(subject, title, _coverage_parts(subject, coverage))
 
 

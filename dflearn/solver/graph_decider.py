@@ -90,8 +90,8 @@ class Walk:
 
     def __init__(self, flow: DataFlow, goals: Sequence[Goal]) -> None:
         self._flow = flow
-        self._tours = Tours(goal for goal in goals if isinstance(goal, PathGoal))
         self._events = {goal: set(events_of(goal)) for goal in goals}
+        self._tours = Tours({event: None for goal in goals for event in events_of(goal) if isinstance(event, PathGoal)})
         keys = (*self._tours.of_pair, *(event for events in self._events.values() for event in events))
         self._variables = {key[0] for key in keys if isinstance(key, tuple)}
 

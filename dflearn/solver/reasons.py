@@ -195,7 +195,7 @@ class Explainer:
 def _sentence(facts: list[Fact], goal: Goal, names_the_goal: bool) -> str:
     if not facts:
         cause = "no way through the code does so"
-        if isinstance(goal, PairGoal):
+        if isinstance(goal, PairGoal) and not goal.du_paths:
             cause = f"on every way there, {goal.pair.var} is redefined, or is not what is written or read"
         return f"No run can {_task(goal)}: {cause}."
     shared = sorted(frozenset.intersection(*(fact.names or frozenset() for fact in facts)))

@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 
 import dflearn
+from dflearn.coverage.criteria import Criterion
 from dflearn.coverage.measure import percent
 
 # Nodes: 1 input, 2 while, 3 its body, 4 output.
@@ -59,7 +60,7 @@ def test_sidetrips():
 
 def test_the_sidetrip_of_a_du_path_must_be_def_clear():
     subject = dflearn.parse(LOOP.replace("n > 0 && k", "k && n > 0")).subject
-    met = {goal.name for goal in subject.cover(["2 1"], "all-du-paths", sidetrips=True).met}
+    met = {goal.name for goal in subject.cover(["2 1"], Criterion("all-du-paths", sidetrips=True)).met}
     assert "1-2-4 for k" in met
     assert "1-2-4 for s" not in met
 
@@ -104,3 +105,10 @@ def test_nothing_to_cover():
 @pytest.mark.parametrize(("covered", "shown"), [(0, "0%"), (1, "0.1%"), (99_999, "99.9%"), (100_000, "100%")])
 def test_a_ratio_never_rounds_to_an_end(covered, shown):
     assert percent(Fraction(covered, 100_000)) == shown
+
+
+def test_a_pair_that_only_a_sidetrip_can_cover_is_infeasible_directly():
+    program = dflearn.parse("input(x)\ni = 0\nwhile (i < 2)\n  i++\noutput(x)")
+    assert program.cover(["x=1"]).status(next(it for it in program.goals() if it.pair.var == "x")) == "covered"
+    report = program.cover(["x=1"], direct=True)
+    assert [report.status(goal) for goal in report.goals if goal.pair.var == "x"] == ["infeasible"]

@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 import dflearn
+from dflearn.coverage.criteria import Criterion
 
 VARIABLES = "xy"
 SEEDS = range(60)
@@ -115,9 +116,31 @@ def test_what_a_test_path_covers(seed):
         exercised = {pair for part in parts for pair in graph.carried(part)}
         assert {goal.pair.key[:4] for goal in subject.cover([text]).met} == exercised
         for criterion in ("edge-pair", "prime-path", "all-du-paths"):
-            direct, loose = (subject.cover([text], criterion, sidetrips) for sidetrips in (False, True))
+            direct, loose = (subject.cover([text], Criterion(criterion, sidetrips)) for sidetrips in (False, True))
             assert direct.met == {goal for goal in direct.goals if tuple(goal.path.ids) in parts}
             for goal in loose.goals:
                 path, wanted = goal.path.ids, {pair.key[:4] for pair in goal.path.pairs}
                 clear = [part for part in parts if wanted & set(graph.carried(part))] if wanted else [test]
                 assert (goal in loose.met) == any(tours_with_sidetrips(part, path) for part in clear), (text, goal)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_direct_tours_of_pairs(seed):
+    graph = Graph(seed)
+    program = graph.program()
+    du_paths = [(pair, path) for path in graph.walks() if is_simple(path) for pair in graph.carried(path)]
+    for test in (graph.test_path() for _ in range(4)):
+        parts = stretches(test)
+        exercised = {pair for part in parts for pair in graph.carried(part)}
+        expected = exercised - {pair for pair, _ in du_paths} | {pair for pair, path in du_paths if path in parts}
+        report = program.cover(["-".join(map(str, test))], direct=True, budget=0)
+        assert {goal.pair.key[:4] for goal in report.met} == expected
+        by_definition = program.cover(report.tests, "all-defs", direct=True, budget=0)
+        assert {goal.pairs[0].key[:2] for goal in by_definition.met} == {pair[:2] for pair in expected}
+    assert program.generate(direct=True).adequate
+
+
+def test_the_books_minimal_set_by_direct_tours(shared):
+    tests = "1-2-8 1-2-3-5-7-2-8 1-2-3-5-6-7-2-8 1-2-3-4-3-5-7-2-8 1-2-3-4-3-4-3-5-6-7-2-8 1-2-3-4-3-5-7-2-3-5-6-7-2-8"
+    graph = dflearn.load(shared / "cases/published/ao_ex723_graphI.json")
+    assert set(graph.minimise(tests.split(), direct=True).tests) == set(tests.split()[::2])

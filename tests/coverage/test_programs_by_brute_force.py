@@ -10,6 +10,7 @@ from random import Random
 import pytest
 
 import dflearn
+from dflearn.coverage.criteria import Criterion
 
 STEPS = 120
 SEEDS = range(50)
@@ -138,7 +139,9 @@ def test_exercised_pairs_and_tours(seed, level):
             ours = subject.run(test, STEPS)
             assert ours.path == path
             assert {pair[:4] for pair in ours.trace.pairs if pair[0] not in ("p", "*p")} == pairs
-            direct, loose = (subject.cover([test], "prime-path", sidetrips, STEPS) for sidetrips in (False, True))
+            direct, loose = (
+                subject.cover([test], Criterion("prime-path", sidetrips), STEPS) for sidetrips in (False, True)
+            )
             for goal, loose_goal in zip(direct.goals, loose.goals, strict=True):
                 ids, edges = goal.path.ids, iter(pairwise(path))
                 assert (goal in direct.met) == any(path[i : i + len(ids)] == ids for i in range(len(path)))
