@@ -147,12 +147,12 @@ class TestArrays:
 
 class TestPointers:
     def test_points_to_follows_the_flow(self):
-        assert pairs("x = 1; y = 1\np = &x\np = &y\n*p = 2\noutput(x, y)") == "x:1>5 y:4>5 p:3>4"
+        assert pairs("x = 1; y = 1\np = &x\np = &y\n*p = 2\noutput(x, y)") == "x:1a>5 y:4>5 p:3>4"
 
     def test_an_uncertain_write_kills_nothing_but_the_run_knows(self):
         source = "x = 1; p = &y\nif (c) p = &x\n*p = 2\noutput(x)"
-        assert pairs(source, "x") == "x:1>4 x:3>4"
-        assert (exercised(source, "c=0", "x"), exercised(source, "c=1", "x")) == ("x:1>4", "x:3>4")
+        assert pairs(source, "x") == "x:1a>4 x:3>4"
+        assert (exercised(source, "c=0", "x"), exercised(source, "c=1", "x")) == ("x:1a>4", "x:3>4")
 
     def test_a_malloc_that_runs_once_is_one_object(self):
         assert pairs("int *p = malloc(4);\n*p = 1\n*p = 2\noutput(*p)", "heap@1") == "heap@1:3>4"
@@ -192,18 +192,18 @@ class TestCalls:
 
     def test_in_function_scope_a_call_stands_for_the_callee(self):
         assert pairs(self.SOURCE, "x") == "x:5>8 x:5>9 x:6>8 x:6>9"
-        assert pairs(self.SOURCE, "g") == "g:3>3 g:7>8"
+        assert pairs(self.SOURCE, "g") == "g:3a>3b g:7>8"
         assert exercised(self.SOURCE, "", "x") == "x:6>8 x:6>9"
 
     def test_in_program_scope_pairs_cross_calls(self):
-        assert pairs(self.SOURCE, "x", scope="program") == "x:2>3 x:2>9"
-        assert pairs(self.SOURCE, "g", scope="program") == "g:7>3"
+        assert pairs(self.SOURCE, "x", scope="program") == "x:2b>3b x:2b>9"
+        assert pairs(self.SOURCE, "g", scope="program") == "g:7>3b"
 
     def test_a_return_goes_back_only_to_its_own_caller(self):
         source = (
             "int g;\nint get() { return g; }\nint main() {\ng = 1;\nget();\noutput(g);\ng = 2;\nget();\nreturn g; }"
         )
-        assert pairs(source, "g", scope="program") == "g:4>2 g:4>6 g:7>2 g:7>9"
+        assert pairs(source, "g", scope="program") == "g:4>2b g:4>6 g:7>2b g:7>9"
 
     def test_an_entry_that_calls_itself_does_not_define_the_globals_anew(self):
         source = "int g;\nint f(int n) {\noutput(g);\ng = n;\nif (n) f(n - 1);\n}"

@@ -191,7 +191,7 @@ def test_what_comes_before_a_possible_exit_is_still_implied():
 
 def test_a_pair_on_no_complete_path_implies_nothing():
     found = implications("int f(int a) {\n if (a)\n for (;;) g(a);\n return a;\n}")
-    assert found["(a, 1, 3)"] == set()
+    assert found["(a, 1, 3b)"] == set()
 
 
 def test_a_large_function_is_refused():

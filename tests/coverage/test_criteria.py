@@ -54,7 +54,9 @@ def test_a_run_that_skips_the_loop_and_never_reads_k(criterion, met):
 
 def test_sidetrips():
     subject = dflearn.parse(LOOP).subject
-    direct, loose = ({g.name for g in subject.cover(["2 1"], "prime-path", side).met} for side in (False, True))
+    direct, loose = (
+        {g.name for g in subject.cover(["2 1"], Criterion("prime-path", side)).met} for side in (False, True)
+    )
     assert loose - direct == {"1-2-4"}
 
 
