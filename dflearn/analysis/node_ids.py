@@ -72,11 +72,6 @@ def node_id(written: int | str) -> int:
     return Line(int(number), part) if (part := text[len(number) :]) else int(number)
 
 
-def stored(id: int) -> int | str:
-    """The form for JSON that `node_id` reads back."""
-    return str(id) if part_of(id) else int(id)
-
-
 def path_text(ids: Iterable[int | str]) -> str:
     return "-".join(map(str, ids))
 

@@ -95,6 +95,8 @@ def _report(assignment: "Assignment", written: "Written", is_varied: bool) -> No
     from dflearn.homework.variants.pins import pins_of, required_pins
 
     dealt = written.deal
+    for note in assignment.notes:
+        click.echo(note)
     if dealt.outdated:
         click.echo(printable(f"Now outdated, so hand out the new files: {named(dealt.outdated)}."))
     elif written.earlier:

@@ -13,7 +13,7 @@ import click
 from dflearn.errors import DflearnError
 from dflearn.homework.signals import handling
 
-_STAND_INS = {"✓": "+", "○": "o", "✕": "x", "⚠": "!", "★": "*", "†": "^", "→": "=>", "…": "...", "–": "-"}
+_STAND_INS = {"✓": "+", "○": "o", "✕": "x", "⊘": "/", "⚠": "!", "★": "*", "†": "^", "→": "=>", "…": "...", "–": "-"}
 """No two are alike, and none is a mark itself."""
 
 

@@ -222,6 +222,8 @@ def _changes(old: Variant, new: Variant) -> Iterator[str]:
     for item in new.items:
         if (before := old.item(item.id)) is None:
             yield f"Question {item.id!r} is new."
+        elif new.programs[item.program].has_parts and not old.programs[before.program].has_parts:
+            yield f"In program {item.program!r}, statements that share a line would be told apart, as 2a and 2b."
         elif new.programs[item.program].shown != old.programs[before.program].shown:
             yield f"Program {item.program!r} would change."
         elif (item.asked, new.questions[item.id].told) != (before.asked, old.questions[before.id].told):

@@ -38,6 +38,8 @@ class ProgramText:
     scope: str = "function"
     precondition: str = ""
     infeasible: tuple[str, ...] = ()
+    has_parts: bool = False
+    """Whether statements share a line and are told apart. In keys and handouts that lack it, they are one node."""
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "ProgramText":
@@ -49,6 +51,11 @@ class ProgramText:
         return replace(self, infeasible=())
 
     @property
+    def asked(self) -> dict[str, Any]:
+        """The fields that say what is asked. A handout from before `has_parts` keeps its edition."""
+        return {name: value for name, value in asdict(self.shown).items() if value or name != "has_parts"}
+
+    @property
     def subject(self) -> Subject:
         return _subject(self)
 
@@ -57,6 +64,7 @@ class ProgramText:
 def _subject(program: ProgramText) -> Subject:
     """Variants share many of their programs, and each is analysed once."""
     conventions = Conventions.of(program.convention, program.level, program.arrays, program.scope)
+    conventions = replace(conventions, splits_lines=program.has_parts or program.level != "line")
     if program.is_graph:
         subject = Subject(BareGraph.from_json(program.text), conventions)
     else:
@@ -113,7 +121,7 @@ class Variant:
     def edition(self) -> str:
         """A digest of what is asked. It is made only of what the handout shows, so no guess can be tried against it."""
         asked = {
-            identity(item.id): [asdict(self.programs[item.program].shown), item.asked, self.questions[item.id].told]
+            identity(item.id): [self.programs[item.program].asked, item.asked, self.questions[item.id].told]
             for item in self.items
         }
         return sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()[:8]

@@ -13,12 +13,12 @@ from dflearn.coverage.measure import percent
 from dflearn.errors import DflearnError
 from dflearn.fql.parser import is_query
 from dflearn.questions import layouts, routes
-from dflearn.questions.deciding import criterion_or_query
+from dflearn.questions.deciding import criterion_or_query, refuse_bugs
 from dflearn.questions.explanations import joined, why_no_pair, why_not_covered
 from dflearn.questions.figures import impossibilities, read_figure
 from dflearn.questions.grades import Grade, Marks, Reason, UnreadableAnswer
 from dflearn.questions.members import PAIRS, Notation, pair_member
-from dflearn.questions.question import Key, Question, shuffled
+from dflearn.questions.question import Key, Question, askable, shuffled
 from dflearn.questions.sets import Explanation, SetQuestion, set_key
 from dflearn.render.words import clipped, counted, short_path
 from dflearn.subject import Run, Subject
@@ -80,10 +80,11 @@ class CoverageFigure(TestsQuestion):
         kinds = {pair.kind for pair in subject.flow.pairs if not pair.shadowed}
         criteria = [name for name, counts in _PAIR_KINDS.items() if kinds >= set(counts)]
         options = [(suite, criterion) for suite in cls.suites(subject, tests, random) for criterion in criteria]
-        return (cls(subject, *option, budget) for option in shuffled(options, random))
+        return askable(lambda option: cls(subject, *option, budget), shuffled(options, random))
 
     def compute_key(self) -> Key:
         coverage = self.subject.cover(self.tests, self.criterion, budget=self.budget)
+        refuse_bugs(coverage.verdicts.values())
         if coverage.ratio is None:
             raise DflearnError(f"The program has nothing for {self.criterion} to cover.")
         return {

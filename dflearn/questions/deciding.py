@@ -1,10 +1,10 @@
 """The verdicts that a key rests on. Only `compute_key` comes here for them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from dflearn.coverage.criteria import criterion_named
+from dflearn.coverage.criteria import Criterion, criterion_named
 from dflearn.coverage.goals import Goal
-from dflearn.coverage.verdicts import Unknown, Verdict
+from dflearn.coverage.verdicts import Blocked, Unknown, Verdict
 from dflearn.errors import DflearnError
 from dflearn.fql.parser import is_query
 from dflearn.render.words import clipped, counted
@@ -14,16 +14,23 @@ BUDGET = 1
 _MOST_PAIRS_BY_HAND = 50
 
 
-def verdicts(subject: Subject, criterion: str, goals: Sequence[Goal], sidetrips: bool = False) -> dict[Goal, Verdict]:
-    """None is unknown: a question that would rest on such a one is refused."""
-    judge = subject.judge(criterion, sidetrips)
+def verdicts(subject: Subject, criterion: str | Criterion, goals: Sequence[Goal]) -> dict[Goal, Verdict]:
+    """None is unknown or blocked: a question that would rest on such a one is refused."""
+    judge = subject.judge(criterion)
     judge.decide(goals, BUDGET)
+    refuse_bugs(judge.verdicts[goal] for goal in goals)
     if unknown := [goal.name for goal in goals if isinstance(judge.verdicts[goal], Unknown)]:
         raise DflearnError(
             f"The verdict on {counted(len(unknown), 'goal')} is unknown: {clipped(', '.join(unknown), 200)}."
             " Simplify the program, give it a precondition, or declare what is infeasible."
         )
     return {goal: judge.verdicts[goal] for goal in goals}
+
+
+def refuse_bugs(found: Iterable[Verdict]) -> None:
+    for verdict in found:
+        if isinstance(verdict, Blocked):
+            raise DflearnError(f"{verdict.bug} No test can meet the goals behind it, so mend the program first.")
 
 
 def criterion_or_query(written: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import MISSING, fields
 from types import NoneType, UnionType
 from typing import TYPE_CHECKING, Any, get_args, get_origin
 
+from dflearn.analysis.node_ids import Line
 from dflearn.errors import DflearnError, suggestion
 from dflearn.render.words import clipped
 
@@ -43,7 +44,7 @@ def _fits(value: object, wanted: Any) -> bool:
         return any(_fits(value, part) for part in get_args(wanted))
     if get_origin(wanted) is Sequence:
         return isinstance(value, list | tuple) and all(_fits(part, get_args(wanted)[0]) for part in value)
-    return type(value) is wanted or (wanted is float and type(value) is int)
+    return type(value) is wanted or (wanted is int and type(value) is Line) or (wanted is float and type(value) is int)
 
 
 def _described(wanted: Any) -> str:

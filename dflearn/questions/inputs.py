@@ -8,7 +8,7 @@ from functools import cached_property
 from random import Random
 from typing import ClassVar, Self
 
-from dflearn.coverage.criteria import TOURED
+from dflearn.coverage.criteria import OF_PAIRS, TOURED, Criterion
 from dflearn.coverage.goals import Goal, PairGoal
 from dflearn.coverage.measure import Measured, Meter
 from dflearn.coverage.verdicts import Feasible, Infeasible
@@ -27,7 +27,7 @@ from dflearn.questions.attempts import (
     tests_in,
 )
 from dflearn.questions.deciding import BUDGET, assuming, criterion_or_query, is_small, verdicts
-from dflearn.questions.explanations import why_no_pair, why_not_covered
+from dflearn.questions.explanations import joined, why_no_pair, why_not_covered
 from dflearn.questions.grades import Grade, Marks, Reason, UnreadableAnswer
 from dflearn.questions.members import PAIRS, pair_member
 from dflearn.questions.question import Key, Question, askable, shuffled
@@ -35,7 +35,8 @@ from dflearn.questions.scanning import tidied
 from dflearn.render.words import counted, short_path
 from dflearn.subject import Run, Subject
 
-_SAMPLES = 4
+ONLY_DIRECT = "To count a pair only where a test tours one of its du-paths directly, write direct = true."
+_SAMPLES, _NAMED_PATHS = 4, 3
 _PRACTISED = ("all-edges", "all-defs", "c-use", "p-use", "all-uses")
 
 
@@ -98,6 +99,10 @@ class InputQuestion(Question):
         return []
 
     def why_missed(self, goal: Goal, runs: Sequence[Run]) -> tuple[str, Marks]:
+        if isinstance(goal, PairGoal) and any(goal.pair.key in run.trace.pairs for run in runs) and goal.du_paths:
+            ways = joined((way.path for way in goal.du_paths[:_NAMED_PATHS]), "or")
+            text = f"Your tests exercise the pair, but tour none of its du-paths directly, such as {ways}."
+            return f"A test must {goal.description}. {text}", Marks.along(goal.du_paths[0].nodes)
         if isinstance(goal, PairGoal) and runs:
             text, marks = why_not_covered(self.flow, goal.pair, runs)
             return f"A test must {goal.description}. {text}", marks
@@ -174,7 +179,7 @@ class TestForPair(InputQuestion):
     @cached_property
     def _goal(self) -> PairGoal:
         try:
-            member, *others = sorted(PAIRS.read(tidied(self.pair), self.flow))
+            member, *others = sorted(set(PAIRS.find(tidied(self.pair), self.flow, "")))
         except (UnreadableAnswer, ValueError):
             raise DflearnError(f"pair must be written as (a, 1, 4) or (a, 1, (2, 3)), not '{self.pair}'.") from None
         if others:
@@ -192,8 +197,10 @@ class AdequateSuite(InputQuestion):
     criterion: str = "all-uses"
     most: int | None = None
     sidetrips: bool = False
+    direct: bool = False
 
     kind = "suite"
+    later_fields = ("direct",)
     multiline, on_request = True, True
 
     @classmethod
@@ -204,11 +211,11 @@ class AdequateSuite(InputQuestion):
         if self.most is not None and not 1 <= self.most <= MOST_TESTS:
             raise DflearnError(f"most must be from 1 to {MOST_TESTS}, not {self.most}.")
         if self.sidetrips and self._criterion not in TOURED:
-            raise DflearnError(f"sidetrips make a difference only to {', '.join(TOURED)}.")
-        found = verdicts(self.subject, self.criterion, self.meter.goals, self.sidetrips)
+            raise DflearnError(f"sidetrips make a difference only to {', '.join(TOURED)}. {ONLY_DIRECT}")
+        found = verdicts(self.subject, self._toured, self.meter.goals)
         if not (goals := [goal for goal, verdict in found.items() if isinstance(verdict, Feasible)]):
             raise DflearnError(f"The program has nothing for the criterion {self._criterion} to cover.")
-        suite = self.subject.judge(self.criterion, self.sidetrips).suite([], BUDGET)
+        suite = self.subject.judge(self._toured).suite([], BUDGET)
         if (size := len(suite.runs)) > (most := self.most or MOST_TESTS):
             least = "The smallest adequate suite" if suite.smallest else "The smallest suite that was found"
             raise DflearnError(f"most is {most}, which is too few. {least} has {size} tests.")
@@ -220,7 +227,7 @@ class AdequateSuite(InputQuestion):
 
     @property
     def meter(self) -> Meter:
-        return self.subject.meter(self.criterion, self.sidetrips)
+        return self.subject.meter(self._toured)
 
     @property
     def prompt(self) -> str:
@@ -228,9 +235,11 @@ class AdequateSuite(InputQuestion):
         if is_query(self.criterion):
             task = f"Give {tests} to satisfy this query. Leave out whatever is infeasible."
             return f"{task}{assuming(self.subject)}\n{self._criterion}"
-        tours = (" Sidetrips are allowed." if self.sidetrips else " Tour each path directly.") * (
-            self._criterion in TOURED
-        )
+        tours = ""
+        if self._criterion in TOURED:
+            tours = " Sidetrips are allowed." if self.sidetrips else " Tour each path directly."
+        elif self.direct and self._criterion in OF_PAIRS:
+            tours = " A pair counts only if a test tours one of its du-paths directly."
         task = f"Give {tests} to achieve {self._criterion} coverage. Leave out whatever is infeasible."
         return task + tours + assuming(self.subject)
 
@@ -263,8 +272,17 @@ class AdequateSuite(InputQuestion):
     def has_query(self) -> bool:
         return is_query(self.criterion)
 
+    @property
+    def accepts_any_way(self) -> bool:
+        """Whether its goals are pairs, which any def-clear way from the definition to the use covers."""
+        return self._criterion in OF_PAIRS and not self.direct
+
+    @property
+    def _toured(self) -> Criterion:
+        return Criterion(self.criterion, self.sidetrips, self.direct)
+
     def _met_by(self, runs: Sequence[Measured]) -> frozenset[Goal]:
-        return self.subject.coverage(runs, self.criterion, self.sidetrips).met
+        return self.subject.coverage(runs, self._toured).met
 
     @property
     def _criterion(self) -> str:

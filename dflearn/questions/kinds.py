@@ -9,6 +9,7 @@ from dflearn.questions.coverage import CoverageFigure, CoveredPairs
 from dflearn.questions.faults import ExposeFaults
 from dflearn.questions.field_types import check_names
 from dflearn.questions.inputs import AdequateSuite, TestForPair
+from dflearn.questions.line_parts import with_node_ids
 from dflearn.questions.occurrences import Count, CUses, Defs, PUses
 from dflearn.questions.pair_sets import InfeasiblePairs, SpanningSet
 from dflearn.questions.path_sets import DuPaths, PrimePaths
@@ -39,4 +40,4 @@ def thaw(subject: Subject, frozen: Mapping[str, Any]) -> Question:
     """The question that `Question.freeze` described. If the description has no "key", the key is computed."""
     kind, values = kind_named(frozen["kind"]), {name: value for name, value in frozen.items() if name != "kind"}
     check_names(kind, values)
-    return kind(subject, **values)
+    return kind(subject, **with_node_ids(values))

@@ -9,10 +9,12 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from dflearn.analysis.data_flow import DataFlow
+from dflearn.analysis.node_ids import node_id
 from dflearn.analysis.pairs import Pair
 from dflearn.questions import layouts
+from dflearn.questions.line_parts import defining, id_pattern, lettered, using
 from dflearn.questions.naming import Named
-from dflearn.questions.scanning import NUMBER, says_empty, scan, unbracketed
+from dflearn.questions.scanning import says_empty, scan, unbracketed
 from dflearn.render.words import set_text
 
 M = TypeVar("M", int, str, tuple[Any, ...])
@@ -32,11 +34,13 @@ class Notation(Generic[M]):
     write: Callable[[M], str]
     named: Callable[[M], Named]
     rewrites: Sequence[layouts.Rewrite] = ()
+    lettered: Callable[[DataFlow, M], M] = lambda _, member: member
+    """Adds the letters that a member leaves out, where statements share a line."""
 
     def read(self, text: str, flow: DataFlow) -> frozenset[M]:
         if says_empty(text) and text not in flow.variables:
             return frozenset()
-        return frozenset(self.find(text, flow, self.hint))
+        return frozenset(self.lettered(flow, member) for member in self.find(text, flow, self.hint))
 
     def write_set(self, members: Iterable[M]) -> str:
         return set_text(map(self.write, sorted(members)))
@@ -50,13 +54,14 @@ def pair_member(pair: Pair) -> tuple[Any, ...]:
 
 
 def _nodes(text: str, flow: DataFlow, hint: str) -> Iterator[int]:
-    return (int(found[0]) for found in scan(unbracketed(text), NUMBER, "", hint))
+    return (node_id(found[0]) for found in scan(unbracketed(text), id_pattern(flow), "", hint))
 
 
 def _edges(text: str, flow: DataFlow, hint: str) -> Iterator[tuple[Any, ...]]:
-    bracketed = rf"[(\[<] ?({NUMBER})(?: ?, ?| )({NUMBER})(?: ?, ?{_OUTCOME})? ?[)\]>]"
-    for found in scan(text, rf"{bracketed}|({NUMBER}) ?(?:->|-|to) ?({NUMBER})", _BRACKETS, hint):
-        yield tuple(int(number) for number in found.groups() if number)
+    id = id_pattern(flow)
+    bracketed = rf"[(\[<] ?({id})(?: ?, ?| )({id})(?: ?, ?{_OUTCOME})? ?[)\]>]"
+    for found in scan(text, rf"{bracketed}|({id}) ?(?:->|-|to) ?({id})", _BRACKETS, hint):
+        yield tuple(node_id(number) for number in found.groups() if number)
 
 
 def _variables(text: str, flow: DataFlow, hint: str) -> Iterator[str]:
@@ -67,29 +72,36 @@ def _variables(text: str, flow: DataFlow, hint: str) -> Iterator[str]:
 
 def _definitions(text: str, flow: DataFlow, hint: str) -> Iterator[tuple[Any, ...]]:
     called, second, first = (_variable(flow, label) for label in ("called", "second", "first"))
+    id = id_pattern(flow)
     forms = (
-        rf"[dD]_?\{{?({NUMBER})\}}? ?\( ?{called} ?\)",
-        rf"\( ?({NUMBER}) ?, ?{second} ?\)",
-        rf"(?!and\b){first}(?: at (?:node |line )?| ?[,:@(] ?| )({NUMBER})",
+        rf"[dD]_?\{{?({id})\}}? ?\( ?{called} ?\)",
+        rf"\( ?({id}) ?, ?{second} ?\)",
+        rf"(?!and\b){first}(?: at (?:node |line )?| ?[,:@(] ?| )({id})",
     )
     for found in scan(text, "|".join(forms), _BRACKETS, hint):
         left, right = (part for part in found.groups() if part)
         name, node = (left, right) if found["first"] else (right, left)
-        yield _known(name, flow), int(node)
+        yield _known(name, flow), node_id(node)
 
 
 def _pairs(text: str, flow: DataFlow, hint: str) -> Iterator[tuple[Any, ...]]:
-    called, first = _variable(flow, "called"), _variable(flow, "first")
+    id, called, first = id_pattern(flow), _variable(flow, "called"), _variable(flow, "first")
     forms = (
-        rf"[dD]_?({NUMBER}) ?\({called}\) ?, ?[uU]_?({NUMBER}) ?\((?P=called)\)",
-        rf"(?!and\b){first}{_GAP}({NUMBER}){_GAP}({NUMBER})(?:{_GAP}({NUMBER})(?: ?, ?({_OUTCOME})(?= ?[)\]>]))?)?",
+        rf"[dD]_?({id}) ?\({called}\) ?, ?[uU]_?({id}) ?\((?P=called)\)",
+        rf"(?!and\b){first}{_GAP}({id}){_GAP}({id})(?:{_GAP}({id})(?: ?, ?({_OUTCOME})(?= ?[)\]>]))?)?",
     )
     existing = [pair_member(pair) for pair in flow.pairs]
     for found in scan(text, "|".join(forms), _BRACKETS, hint):
         name, *numbers = (found[2], found[1], found[3]) if found[1] else found.groups()[3:7]
-        member = _known(name, flow), *(int(number) for number in numbers if number)
+        member = _known(name, flow), *(node_id(number) for number in numbers if number)
         tied = [each for each in existing if len(each) == 5 and each[:4] == member]
         yield from [each for each in tied if each[4].lower() == (found[8] or "").lower()] or tied or [member]
+
+
+def _lettered_pair(flow: DataFlow, member: tuple[Any, ...]) -> tuple[Any, ...]:
+    var, use = member[0], member[2:4]
+    definition = lettered(flow, member[1:2], defining(var))
+    return var, *definition, *lettered(flow, use, using(flow, var, "c" if len(use) == 1 else "p")), *member[4:]
 
 
 def _variable(flow: DataFlow, label: str) -> str:
@@ -117,7 +129,13 @@ def _pair_text(member: tuple[Any, ...]) -> str:
 NODES: Notation[int] = Notation(
     "Write numbers with commas between, or {} for none.", _nodes, str, lambda id: Named(nodes=(id,)), layouts.OF_NODES
 )
-EDGES = Notation("Write each edge as (from, to) or from->to, or {} for none.", _edges, _tuple_text, Named.along)
+EDGES = Notation(
+    "Write each edge as (from, to) or from->to, or {} for none.",
+    _edges,
+    _tuple_text,
+    Named.along,
+    lettered=lambda flow, edge: lettered(flow, edge, lambda node: len(node.edges) > 1),
+)
 VARIABLES: Notation[str] = Notation(
     "Write variables with commas between, or {} for none.",
     _variables,
@@ -130,6 +148,7 @@ DEFINITIONS = Notation(
     _definitions,
     lambda made: f"d{made[1]}({made[0]})",
     lambda made: Named(nodes=made[1:], variables=made[:1]),
+    lettered=lambda flow, made: (made[0], *lettered(flow, made[1:], defining(made[0]))),
 )
 PAIRS = Notation(
     "Write each pair as (variable, definition, use), where a p-use is (from, to), or {} for none.",
@@ -137,4 +156,5 @@ PAIRS = Notation(
     _pair_text,
     Named.by_pair,
     layouts.OF_PAIRS,
+    _lettered_pair,
 )

@@ -10,12 +10,13 @@ from typing import Any, Self
 
 from dflearn.analysis import paths
 from dflearn.analysis.data_flow import DataFlow
-from dflearn.analysis.graph import path_text
-from dflearn.analysis.path_check import check_path, read_path
+from dflearn.analysis.node_ids import path_text, read_path
+from dflearn.analysis.path_check import check_path
 from dflearn.errors import DflearnError
 from dflearn.questions import layouts, routes
 from dflearn.questions.explanations import no_such_node
 from dflearn.questions.grades import Marks
+from dflearn.questions.line_parts import id_pattern, lettered
 from dflearn.questions.members import Notation
 from dflearn.questions.naming import Named
 from dflearn.questions.question import Key, askable, shuffled
@@ -30,7 +31,8 @@ _MOST_PRACTISED, _MOST_NODES_PRACTISED = 16, 30
 
 def _paths(text: str, flow: DataFlow, hint: str) -> Iterator[Ids]:
     """Where dashes join the nodes, commas and spaces part the paths. Where nothing does, they join the nodes."""
-    is_one_path = re.fullmatch(r"[0-9, ]+", text) and not all(" " in part.strip() for part in text.split(","))
+    has_no_dashes = re.fullmatch(rf"(?:{id_pattern(flow)}|[, ])+", text)
+    is_one_path = has_no_dashes and not all(" " in part.strip() for part in text.split(","))
     for group in [text] if is_one_path else groups(text, hint):
         dashed = re.sub(r" ?- ?", "-", unbracketed(group))
         for path in re.findall(r"[^, ]+", dashed) if "-" in dashed else [dashed]:
@@ -46,6 +48,7 @@ _PATHS = Notation(
     path_text,
     Named.along,
     layouts.OF_PATHS,
+    lettered,
 )
 
 

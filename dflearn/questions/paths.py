@@ -8,24 +8,27 @@ from random import Random
 from typing import Self
 
 from dflearn.analysis.data_flow import DataFlow
-from dflearn.analysis.graph import Node, path_text
+from dflearn.analysis.graph import Node
+from dflearn.analysis.node_ids import NODE_ID, node_id, path_text, read_path
 from dflearn.analysis.pairs import Pair, rows
-from dflearn.analysis.path_check import check_path, read_path
+from dflearn.analysis.path_check import check_path
 from dflearn.analysis.paths import shortest_def_clear_path
 from dflearn.errors import DflearnError
 from dflearn.questions import layouts, routes
 from dflearn.questions.explanations import no_such_node, why_a_pair, why_no_definition, why_no_pair
 from dflearn.questions.grades import Grade, Marks, Reason
+from dflearn.questions.line_parts import lettered
 from dflearn.questions.naming import Named
 from dflearn.questions.question import Key, Question, shuffled
-from dflearn.questions.scanning import NUMBER, lists_paths, says_empty, tidied, unreadable
+from dflearn.questions.scanning import lists_paths, says_empty, tidied, unreadable
 from dflearn.subject import Subject
 
 _WALKS, _WALK_STEPS = 60, 7
 _YES = re.compile(r"y|yes|true|(?:yes[,:]? )?(?:it is )?def[- ]clear", re.IGNORECASE)
 _NO = re.compile(
     rf"(?:n|no|false|not def[- ]clear)?[-,:;.( ]*"
-    rf"(?:(?:because |(?:killed|redefined) (?:at|in|by) )?(?:node |line )?({NUMBER})(?: (?:redefines|kills) \S+)?\)?)?",
+    rf"(?:(?:because |(?:killed|redefined) (?:at|in|by) )?"
+    rf"(?:node |line )?({NODE_ID})(?: (?:redefines|kills) \S+)?\)?)?",
     re.IGNORECASE,
 )
 
@@ -38,6 +41,7 @@ class JudgePath(Question):
     path: Sequence[int]
 
     kind, clicks = "judge-path", "node"
+    keyed_ids = ("killers",)
 
     @classmethod
     def candidates(cls, subject: Subject, tests: Sequence[str], random: Random) -> Iterator[Self]:
@@ -129,7 +133,7 @@ class JudgePath(Question):
             return True, None
         if not (no := _NO.fullmatch(answer)) or not any(map(str.isalnum, answer)):
             raise unreadable(answer, self.hint)
-        return False, int(no[1]) if no[1] else None
+        return False, node_id(no[1]) if no[1] else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,6 +146,7 @@ class GivePath(Question):
     to: int | None = None
 
     kind, clicks = "give-path", "node"
+    keyed_ids = ("example",)
 
     @classmethod
     def candidates(cls, subject: Subject, tests: Sequence[str], random: Random) -> Iterator[Self]:
@@ -199,7 +204,7 @@ class GivePath(Question):
         """Picking the last node again takes it off, unless an edge leads from it to itself."""
         if pick == "none":
             return pick
-        ids, id = self._read(tidied(answer)), int(pick)
+        ids, id = self._read(tidied(answer)), node_id(pick)
         return path_text(ids[:-1] if ids[-1:] == [id] and not routes.edges_at(self.flow, id, id) else [*ids, id])
 
     def picked(self, answer: str) -> tuple[Marks, tuple[str, ...]]:
@@ -258,9 +263,12 @@ class GivePath(Question):
         if not answer or says_empty(answer) or answer.lower() in ("no", "no path", "there is none"):
             return []
         try:
-            return read_path(answer)
+            ids = read_path(answer)
         except DflearnError:
             raise unreadable(answer, self.hint) from None
+        return list(
+            lettered(self.flow, ids, lambda node: node.id == self.definition or int(node.id) != self.definition)
+        )
 
 
 def _walk_to_a_use(flow: DataFlow, var: str, start: Node, random: Random) -> tuple[str, tuple[int, ...]]:

@@ -6,12 +6,13 @@ from typing import Any
 from dflearn.errors import DflearnError
 from dflearn.questions.field_types import check_names, check_values
 from dflearn.questions.kinds import kind_named
+from dflearn.questions.line_parts import with_node_ids
 from dflearn.questions.question import Question
 from dflearn.subject import Subject
 
 
 def posed(subject: Subject, kind: str, values: Mapping[str, Any]) -> Question:
-    named = kind_named(kind)
+    named, values = kind_named(kind), with_node_ids(values)
     if "key" in values:
         raise DflearnError("Keys are computed, never typed. Leave it out.")
     check_names(named, values)

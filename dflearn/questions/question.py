@@ -12,6 +12,7 @@ from dflearn.errors import DflearnError
 from dflearn.questions.field_types import check_types
 from dflearn.questions.grades import Grade, Marks
 from dflearn.questions.layouts import Rewrite, other_readings
+from dflearn.questions.line_parts import from_json, parts_of, to_json
 from dflearn.questions.naming import Named, absences
 from dflearn.questions.scanning import says_nothing, tidied, tidied_lines
 from dflearn.subject import Subject
@@ -53,11 +54,17 @@ class Question(ABC):
     """Whether its key holds only for the program's text as it stands, so that variants must not edit it."""
     on_request: ClassVar[bool] = False
     """Whether practice leaves it out unless it is asked for by name."""
+    keyed_ids: ClassVar[tuple[str, ...]] = ()
+    """The entries of the key that hold ids of nodes."""
+    later_fields: ClassVar[tuple[str, ...]] = ()
+    """Fields that are frozen only if they are set, so that handouts from before them keep their edition."""
 
     def __post_init__(self) -> None:
         check_types(self)
-        if not self.key:
-            object.__setattr__(self, "key", self.compute_key())
+        key = self.key or self.compute_key()
+        if self.subject.conventions.level == "line":
+            key = key | {name: from_json(key[name]) for name in self.keyed_ids if name in key}
+        object.__setattr__(self, "key", key)
 
     @classmethod
     @abstractmethod
@@ -138,9 +145,9 @@ class Question(ABC):
 
     def freeze(self) -> dict[str, Any]:
         """The question and its key as JSON data, for `thaw`."""
-        left_out = ("subject", *self.secret_fields)
+        left_out = ("subject", *self.secret_fields, *(name for name in self.later_fields if not getattr(self, name)))
         values = {each.name: getattr(self, each.name) for each in fields(self) if each.name not in left_out}
-        return {"kind": self.kind} | {name: list(v) if isinstance(v, tuple) else v for name, v in values.items()}
+        return {"kind": self.kind} | {name: to_json(value) for name, value in values.items()}
 
     @property
     def has_query(self) -> bool:
@@ -188,7 +195,8 @@ class Question(ABC):
 
     def place(self, id: int) -> str:
         """`node 4`, or at line level `line 4`."""
-        return f"{self.subject.conventions.unit} {id}"
+        parts = parts_of(self.flow, id)
+        return f"{self.subject.conventions.unit} {id}" + (f" ({parts[0].id} to {parts[-1].id})" if parts else "")
 
     def function_around(self, id: int) -> str | None:
         """In program scope, what happens at a node can depend on every function."""

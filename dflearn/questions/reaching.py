@@ -1,7 +1,7 @@
 """Questions about where definitions reach: dcu and dpu sets, and the definitions that are live at a node."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Any, Self
 
@@ -11,6 +11,7 @@ from dflearn.errors import DflearnError
 from dflearn.questions import routes
 from dflearn.questions.explanations import why_a_pair, why_no_definition, why_no_pair, why_not_reaching
 from dflearn.questions.grades import Marks
+from dflearn.questions.line_parts import lettered, using
 from dflearn.questions.members import DEFINITIONS, EDGES, NODES, M, Notation
 from dflearn.questions.question import Key, shuffled
 from dflearn.questions.sets import Explanation, SetQuestion, set_key
@@ -57,7 +58,7 @@ class Dcu(UseSet[int]):
 
     @property
     def notation(self) -> Notation[int]:
-        return NODES
+        return replace(NODES, lettered=lambda flow, id: lettered(flow, [id], using(flow, self.var, "c"))[0])
 
     @property
     def prompt(self) -> str:

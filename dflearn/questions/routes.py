@@ -33,7 +33,7 @@ def pair_marks(flow: DataFlow, member: tuple[Any, ...]) -> Marks:
 
 
 def ids_along(path: Collection[Node]) -> list[int]:
-    """A path as a student writes it: at line level, a line's several nodes are one step."""
+    """A path as a student writes it: in a key that merges the statements of a line, its nodes are one step."""
     nodes = list(path)
     return [n.id for i, n in enumerate(nodes) if not i or n.id != nodes[i - 1].id or n is nodes[i - 1]]
 

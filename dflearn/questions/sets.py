@@ -39,6 +39,8 @@ def set_key(members: Iterable[M], possible: Iterable[M], optional: Iterable[M] =
 class SetQuestion(Question, Generic[M]):
     """Its key comes from `set_key`."""
 
+    keyed_ids = ("members", "possible", "optional", "classes")
+
     @property
     @abstractmethod
     def notation(self) -> Notation[M]: ...

@@ -7,6 +7,7 @@ from math import isfinite
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
+from dflearn.analysis.node_ids import Line
 from dflearn.errors import DflearnError, suggestion
 from dflearn.render.words import clipped
 
@@ -68,7 +69,7 @@ def _fits(value: Any, shape: Any) -> bool:
         return isinstance(value, list) and all(_fits(member, parts[0]) for member in value)
     if shape is float:
         return type(value) is int or (type(value) is float and isfinite(value))
-    return shape is Any or type(value) is shape
+    return shape is Any or type(value) is shape or (shape is int and type(value) is Line)
 
 
 def _described(shape: Any, plural: bool = False) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from dflearn.analysis.conventions import Conventions
+from dflearn.analysis.node_ids import part_of
 from dflearn.errors import DflearnError
 from dflearn.files import read_text
 from dflearn.homework.assignment.fields import Table
@@ -42,7 +43,8 @@ def read_program(table: Table, conventions: dict[str, Any], folder: Path) -> Pro
     if function and program.is_graph:
         raise table.error("A graph with no program has no functions.", "function")
     with table.blaming(*origins, *table.given(["function"])):
-        _analyse(program)
+        _analyse(split := replace(program, has_parts=program.level == "line"))
+    program = split if any(part_of(node.id) for node in split.subject.flow.nodes if not split.is_graph) else program
     with table.blaming("precondition"):
         _analyse(program := replace(program, precondition=precondition))
     with table.blaming("infeasible"):

@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import MISSING, dataclass, fields, replace
 from pathlib import Path
@@ -16,6 +16,8 @@ from dflearn.homework.assignment.programs import CONVENTIONS, conventions_in, re
 from dflearn.homework.key import Item, ProgramText, Variant
 from dflearn.program.progress import progress
 from dflearn.questions import Question, kind_named
+from dflearn.questions.inputs import ONLY_DIRECT, AdequateSuite
+from dflearn.questions.line_parts import with_node_ids
 from dflearn.questions.posing import check_alone
 from dflearn.subject import Subject
 
@@ -43,6 +45,7 @@ class Assignment:
     fixed_items: frozenset[str] = frozenset()
     varied_items: frozenset[str] = frozenset()
     unplaced_items: frozenset[str] = frozenset()
+    notes: tuple[str, ...] = ()
 
 
 def read_assignment(path: Path) -> Assignment:
@@ -83,7 +86,16 @@ def read_assignment(path: Path) -> Assignment:
         frozenset(id for id, table in questions.items() if not table.get("vary", bool, True)),
         frozenset(id for id, table in questions.items() if table.get("vary", bool, False)),
         frozenset(id for id in unnamed if not base.questions[id].shows_program),
+        tuple(_notes(questions, base)),
     )
+
+
+def _notes(tables: dict[str, Table], base: Variant) -> Iterator[str]:
+    """What the writer of the file may have meant otherwise."""
+    for id, table in tables.items():
+        question = base.questions[id]
+        if "sidetrips" in table.values and isinstance(question, AdequateSuite) and question.accepts_any_way:
+            yield f"Question {id!r}: sidetrips makes no difference to {question.criterion}. {ONLY_DIRECT}"
 
 
 def _parsed(path: Path) -> dict[str, Any]:
@@ -115,7 +127,7 @@ def _question_tables(top: Table) -> dict[str, Table]:
             raise unnamed.error(f"{id!r} is a column of grades.csv already. Choose another.", "id")
         if id.lower() in map(str.lower, tables):
             raise unnamed.error(f"An earlier question is called {id!r} too.", "id")
-        tables[id] = Table(f"{top.place}, question {id!r}", values)
+        tables[id] = Table(f"{top.place}, question {id!r}", with_node_ids(values))
     if not tables:
         raise top.error("There are no questions. Each starts with [[questions]].", "questions")
     return tables

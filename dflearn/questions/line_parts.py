@@ -1,0 +1,80 @@
+"""Statements that share a line, in answers and in stored questions. A bare number will do where only one part fits."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from dflearn.analysis.data_flow import DataFlow
+from dflearn.analysis.graph import Node
+from dflearn.analysis.node_ids import NODE_ID, node_id, part_of, path_text
+from dflearn.questions.grades import UnreadableAnswer
+from dflearn.questions.scanning import NUMBER
+
+_NODE_FIELDS = ("node", "definition", "use", "to", "path")
+
+
+def id_pattern(flow: DataFlow) -> str:
+    """Matches a number, with a letter only where the graph has that part. So `2to3` is still an edge."""
+    parts = "|".join(str(node.id) for node in flow.nodes if part_of(node.id))
+    return rf"(?:(?<![0-9])(?i:{parts})(?![A-Za-z])|{NUMBER})" if parts else NUMBER
+
+
+def parts_of(flow: DataFlow, id: int) -> list[Node]:
+    """The parts of the line that a bare number names. There are none if the line is one node."""
+    return [] if part_of(id) else [node for node in flow.nodes if part_of(node.id) and node.id == id]
+
+
+def lettered(flow: DataFlow, ids: Sequence[int], fits: Callable[[Node], bool] = lambda _: True) -> tuple[int, ...]:
+    """A node, an edge or a path, with the letters that it left out. The first node is one that `fits`.
+
+    A node or an edge that no part fits stays as it is, and is simply wrong.
+    """
+    if not any(parts_of(flow, id) for id in set(ids)):
+        return tuple(ids)
+    layers = [[node for node in flow.nodes if node.id == id] for id in ids]
+    layers[0] = list(filter(fits, layers[0]))
+    for index in range(1, len(ids)):
+        onward = {edge.target for node in layers[index - 1] for edge in node.edges}
+        layers[index] = [node for node in layers[index] if node in onward]
+    for index in reversed(range(len(ids) - 1)):
+        layers[index] = [node for node in layers[index] if any(edge.target in layers[index + 1] for edge in node.edges)]
+    if all(len(layer) == 1 for layer in layers):
+        return tuple(node.id for (node,) in layers)
+    if not layers[0] and len(ids) <= 2:
+        return tuple(ids)
+    shared = next(parts for id in ids if (parts := parts_of(flow, id)))
+    raise UnreadableAnswer(
+        f"In {path_text(ids[:20])}, line {int(shared[0].id)} could be {' or '.join(str(it.id) for it in shared)}."
+        " Write the letter."
+    )
+
+
+def defining(var: str) -> Callable[[Node], bool]:
+    return lambda node: var in node.defs
+
+
+def using(flow: DataFlow, var: str, kind: str) -> Callable[[Node], bool]:
+    return lambda node: any((it.occurrence.var, it.occurrence.kind) == (var, kind) for it in flow.summaries[node].uses)
+
+
+def to_json(value: Any) -> Any:
+    """The same data with lists for tuples, and text such as "2a" for a part of a line."""
+    if isinstance(value, list | tuple):
+        return list(map(to_json, value))
+    if isinstance(value, dict):
+        return {name: to_json(part) for name, part in value.items()}
+    if isinstance(value, int) and type(value) is not bool:
+        return str(value) if part_of(value) else int(value)
+    return value
+
+
+def from_json(value: Any) -> Any:
+    """Undoes `to_json` for data in which only a node's id starts with a digit."""
+    if isinstance(value, list | tuple):
+        return type(value)(map(from_json, value))
+    return node_id(value) if isinstance(value, str) and re.fullmatch(NODE_ID, value) and not value.isdigit() else value
+
+
+def with_node_ids(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """A question's fields, where `node = "2a"` names a part of a line."""
+    return {name: from_json(value) if name in _NODE_FIELDS else value for name, value in fields.items()}
