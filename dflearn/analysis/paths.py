@@ -82,21 +82,6 @@ def shortest_def_clear_path(flow: DataFlow, pair: Pair) -> Path | None:
     return min(found, key=lambda path: len(path.nodes), default=None)
 
 
-def killers(flow: DataFlow, pair: Pair) -> tuple[Node, ...]:
-    """The other nodes that redefine the variable on some way from the pair's definition to its use."""
-    graph, found = flow.graphs[pair.use_function], set()
-    for link in pair.links:
-        start, use = flow.definitions.occurrences[link.definition].node, link.use.occurrence.node
-        first = start if start.function == use.function else graph.entry
-        after = set(reverse_postorder(_next(first), _next))
-        before = set(reverse_postorder([use], lambda node: [edge.source for edge in graph.incoming[node]]))
-        for node in after & before - {start}:
-            ways_out = [transfer for edge, transfer in flow.summaries[node].along.items() if edge.target in before]
-            if any(transfer.kill >> link.definition & 1 for transfer in ways_out) or (node is use and pair.shadowed):
-                found.add(node)
-    return tuple(sorted(found, key=lambda node: node.key))
-
-
 def du_paths(flow: DataFlow, pairs: Iterable[Pair]) -> Iterator[Path]:
     """A path that serves several of the pairs is given once for each."""
     for pair in pairs:

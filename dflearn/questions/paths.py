@@ -266,9 +266,8 @@ class GivePath(Question):
             ids = read_path(answer)
         except DflearnError:
             raise unreadable(answer, self.hint) from None
-        return list(
-            lettered(self.flow, ids, lambda node: node.id == self.definition or int(node.id) != self.definition)
-        )
+        starts_right = ids[0] == self.definition
+        return list(lettered(self.flow, ids, lambda node: node.id == self.definition or not starts_right))
 
 
 def _walk_to_a_use(flow: DataFlow, var: str, start: Node, random: Random) -> tuple[str, tuple[int, ...]]:

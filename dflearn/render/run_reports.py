@@ -39,10 +39,11 @@ def _run_parts(subject: Subject, run: Run) -> Iterator[Part]:
         yield Sentence(f"The run never read: {words.clipped(', '.join(trace.unread), 400)}.", "warning")
 
 
-def coverage(subject: Subject, coverage: Coverage) -> Document:
+def coverage(subject: Subject, coverage: Coverage, witnesses: bool = True) -> Document:
+    """`witnesses` are the tests that would meet the missing goals."""
     tours = ", with sidetrips" if coverage.sidetrips else ", by direct tours" if coverage.direct else ""
     title = f"Coverage: {' '.join(coverage.criterion.split())}{tours}"
-    return document(subject, title, _coverage_parts(subject, coverage))
+    return document(subject, title, _coverage_parts(subject, coverage, witnesses))
 
 
 def by_kind(coverage: Coverage) -> dict[str, Coverage]:
@@ -94,7 +95,7 @@ def _lead(coverage: Coverage) -> str:
     return f"{counted(coverage.total, 'goal')}: {', '.join(counts)}. With no test, none is covered."
 
 
-def _coverage_parts(subject: Subject, coverage: Coverage) -> Iterator[Part]:
+def _coverage_parts(subject: Subject, coverage: Coverage, witnesses: bool) -> Iterator[Part]:
     yield Sentence(f"{_lead(coverage)} {faults(coverage)}".rstrip(), "lead")
     yield from (Sentence(note, "warning") for note in coverage.notes)
     if excluded := sum(bool(run.excluded) for run in coverage.runs):
@@ -124,7 +125,10 @@ def _coverage_parts(subject: Subject, coverage: Coverage) -> Iterator[Part]:
     named = (Column("Status", "status"), Column("Function", "code"), Column("Goal", "code"))
     if missing := coverage.with_status("feasible", "unknown"):
         asked = (*named, Column("A test must"), Column("This one does", "code"))
-        rows = ((*_named(subject, coverage, goal), goal.description, _witness(coverage, goal)) for goal in missing)
+        rows = (
+            (*_named(subject, coverage, goal), goal.description, _witness(coverage, goal) if witnesses else "")
+            for goal in missing
+        )
         yield Table.of(asked, rows, "Missing")
     if coverage.unknown:
         yield Sentence("Unknown: it has not been decided whether any test can meet the goal, so it stays in the count.")

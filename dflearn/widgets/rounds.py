@@ -101,7 +101,7 @@ def _row(moment: Moment, first: Visit) -> dict[str, Any]:
     marked = zip(shown, (new_in, (), (), new_out), (killed, (), (), ()), strict=True)
     return {
         "key": first.node.key,
-        "id": first.node.id,
+        "id": str(first.node.id),
         "sets": [None if members is None else _cell(members, new, gone) for members, new, gone in marked],
         "more": [len(members or ()) - len(some or ()) for members, some in zip(sets, shown, strict=True)],
     }

@@ -6,7 +6,7 @@ import pytest
 import dflearn
 from dflearn.analysis.bare_graph import BareGraph
 from dflearn.analysis.conventions import Conventions
-from dflearn.coverage.criteria import CRITERIA
+from dflearn.coverage.criteria import CRITERIA, Criterion
 from dflearn.errors import BadTest
 from dflearn.render import layout
 from dflearn.subject import Subject
@@ -73,11 +73,11 @@ def test_a_bug_in_a_handler_is_shown_and_logged(explorer, caplog):
     assert "IndexError" in caplog.text
 
 
-@pytest.mark.parametrize("sidetrips", [False, True])
+@pytest.mark.parametrize("tours", [{}, {"sidetrips": True}, {"direct": True}])
 @pytest.mark.parametrize("criterion", CRITERIA)
-def test_every_criterion_agrees_with_cover_and_explains_each_goal(explorer, criterion, sidetrips):
-    ask(explorer, "choose_criterion", criterion=criterion, sidetrips=sidetrips)
-    assert explorer.coverage.met == explorer.subject.cover([EMPTY], criterion, sidetrips).met
+def test_every_criterion_agrees_with_cover_and_explains_each_goal(explorer, criterion, tours):
+    ask(explorer, "choose_criterion", criterion=criterion, **tours)
+    assert explorer.coverage.met == explorer.subject.cover([EMPTY], Criterion(criterion, **tours)).met
     for goal in explorer.table_view["goals"]:
         select_goal(explorer, goal["name"])
         assert goal["name"] in names(explorer, explorer.focus_view["related"])
@@ -112,7 +112,7 @@ def test_everything_can_be_selected_and_stepped_through(name, test, choices):
         ask(explorer, "select", **selection)
         for goal in explorer.table_view["goals"][-1:]:
             ask(explorer, "select", kind="variable", var=goal["var"])
-            ask(explorer, "select", kind="definition", var=goal["var"], key=goal["definition"])
+            ask(explorer, "select", kind="definition", var=goal["var"], node=goal["definition"])
     for step in range(explorer.run_view["last"] + 1):
         ask(explorer, "step", step=step)
     assert explorer.step_view["where"] == "The run has ended."

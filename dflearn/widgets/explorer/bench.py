@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from dflearn import limits
 from dflearn.coverage import pairing
+from dflearn.coverage.criteria import Criterion
 from dflearn.coverage.goals import Goal, PairedGoal
 from dflearn.coverage.measure import Coverage, Measured
 from dflearn.coverage.verdicts import Feasible, Unknown, Verdict
@@ -47,19 +48,20 @@ class _Learnt:
 class Bench:
     """What it learns for one criterion is kept while another is in hand, for the last few. A query is a criterion."""
 
-    def __init__(self, subject: Subject, criterion: str, sidetrips: bool = False) -> None:
+    def __init__(self, subject: Subject, criterion: str | Criterion) -> None:
         self.subject = subject
         self._outcomes: dict[str, Outcome | DflearnError] = {}
         self._learnt: dict[Judge, _Learnt] = {}
-        self.choose(criterion, sidetrips)
+        self.choose(criterion)
         subject.prepare()
 
-    def choose(self, criterion: str, sidetrips: bool) -> None:
-        judge = self.subject.judge(criterion, sidetrips)
-        untested = self.subject.coverage((), criterion, sidetrips)
+    def choose(self, criterion: str | Criterion) -> None:
+        judge = self.subject.judge(criterion)
+        untested = self.subject.coverage((), criterion)
         self._now = self._learnt[judge] = self._learnt.pop(judge, _Learnt(judge, untested))
         self._learnt = dict(list(self._learnt.items())[-_CRITERIA_KEPT:])
-        self.criterion, self.sidetrips, self.goals, self.judge = untested.criterion, sidetrips, untested.goals, judge
+        self.criterion, self.goals, self.judge = untested.criterion, untested.goals, judge
+        self.choice = Criterion(criterion) if isinstance(criterion, str) else criterion
 
     @property
     def is_query(self) -> bool:
@@ -115,4 +117,5 @@ class Bench:
 
     def coverage(self, cases: Iterable[Case], with_verdicts: bool = True) -> Coverage:
         runs, verdicts = tuple(self.counted(cases).values()), self.verdicts() if with_verdicts else {}
-        return replace(self._now.untested, criterion=self.criterion, runs=runs, verdicts=verdicts)
+        bugs = self.judge.bugs if with_verdicts else ()
+        return replace(self._now.untested, criterion=self.criterion, runs=runs, verdicts=verdicts, bugs=bugs)

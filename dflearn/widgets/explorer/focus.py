@@ -11,7 +11,7 @@ from dflearn.analysis.worklist import reverse_postorder
 from dflearn.coverage import pairing
 from dflearn.coverage.goals import Goal, PairGoal
 from dflearn.coverage.measure import Coverage
-from dflearn.coverage.verdicts import Feasible, Infeasible
+from dflearn.coverage.verdicts import Blocked, Feasible, Infeasible
 from dflearn.lang.source import Span
 from dflearn.render import words
 from dflearn.render.figure import edges_along
@@ -221,7 +221,9 @@ def view(
     parts |= verdict(coverage, focus.goal, numbers, unknown)
     if parts["status"] in ("feasible", "unknown"):
         return parts | _help(focus, witnesses(coverage, focus.goal))
-    if parts["status"] == "infeasible" and isinstance(found := coverage.verdicts[focus.goal], Infeasible):
+    if parts["status"] in ("infeasible", "blocked") and isinstance(
+        found := coverage.verdicts[focus.goal], Infeasible | Blocked
+    ):
         parts["spans"]["clash"] = views.offsets(found.spans)
         for node in subject.flow.nodes:
             if any(own.start <= span.start < own.end for own in node.spans for span in found.spans):
@@ -235,8 +237,8 @@ def verdict(coverage: Coverage, goal: Goal, numbers: Sequence[int], unknown: str
         return {"status": status, "verdict": covered_by(coverage, goal, numbers)}
     if isinstance(found, Infeasible) and found.declared:
         return {"status": "declared", "verdict": found.reason}
-    if isinstance(found, Infeasible):
-        return {"status": status, "verdict": "Infeasible.", "reason": found.reason}
+    if isinstance(found, Infeasible | Blocked):
+        return {"status": status, "verdict": f"{status.capitalize()}.", "reason": found.reason}
     said = (f"Missing. {unknown}", "Missing, but some test covers it.", "Missing, but two tests cover it between them.")
     return {"status": status, "verdict": said[len(witnesses(coverage, goal))]}
 

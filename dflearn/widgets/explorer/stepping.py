@@ -75,5 +75,5 @@ def _area(title: str, variables: Iterable[VariableView], note: str) -> View:
 
 def _cell(cell: CellView) -> View:
     node, spans = cell.defined_in, views.offsets([cell.defined_at] if cell.defined_at else [])
-    origin = node and {"id": node.id, "nodes": [node.key], "spans": spans}
+    origin = node and {"id": str(node.id), "nodes": [node.key], "spans": spans}
     return {"label": cell.label, "value": cell.value, "origin": origin, "target": cell.points_to}

@@ -8,14 +8,14 @@ from dflearn.analysis import conventions
 from dflearn.analysis.graph import Edge, Node
 from dflearn.analysis.pairs import Pair
 from dflearn.coverage import pairing
-from dflearn.coverage.criteria import CRITERIA, TOURED
+from dflearn.coverage.criteria import CRITERIA, OF_PAIRS, TOURED
 from dflearn.coverage.goals import AnyPairGoal, Goal, PairedGoal, PairGoal, PathGoal
 from dflearn.coverage.measure import Coverage, Measured
 from dflearn.coverage.verdicts import Infeasible
 from dflearn.errors import DflearnError
 from dflearn.lang.source import Span
 from dflearn.render import words
-from dflearn.render.run_reports import adequacy, by_kind
+from dflearn.render.run_reports import adequacy, by_kind, faults
 from dflearn.subject import Subject
 from dflearn.widgets.explorer.bench import Bench, Case, Outcome
 from dflearn.widgets.explorer.deciding import Deciding
@@ -60,14 +60,16 @@ def program(subject: Subject) -> View:
         "unit": chosen.unit,
         "functions": {name: min(graph.entry.lines, default=1) for name, graph in flow.graphs.items()},
         "nodes": [
-            {"key": node.key, "id": node.id, "line": node.spans[0].line, "spans": offsets(node.spans)}
+            {"key": node.key, "id": str(node.id), "line": node.spans[0].line, "spans": offsets(node.spans)}
             for node in flow.nodes
             if node.statements
         ],
         "occurrences": [
             [*o.span[:2], o.kind, o.node.key, _is_named(subject, o.span)] for o in flow.occurrences if o.span
         ],
-        "anomalies": [{"line": a.span.line, "span": offsets([a.span])[0], "text": str(a)} for a in subject.anomalies],
+        "anomalies": [
+            {"line": a.span.line, "span": offsets([a.span])[0], "text": str(a)} for a in subject.anomalies if a.span
+        ],
         "choices": {name: {"value": value, "options": list(options)} for name, (value, options) in choices.items()},
         "criteria": list(CRITERIA),
         "example": ", ".join(subject.input_blanks) if subject.source else "A path: 1-2-4",
@@ -93,8 +95,10 @@ def table(bench: Bench, listed: Sequence[Goal]) -> View:
         "criterion": bench.criterion,
         "is_query": bench.is_query,
         "notes": list(bench.judge.notes),
-        "sidetrips": bench.sidetrips,
+        "sidetrips": bench.choice.sidetrips,
+        "direct": bench.choice.direct,
         "toured": bench.criterion in TOURED,
+        "of_pairs": bench.criterion in OF_PAIRS,
         "goals": [_goal(goal, only_pairs) for goal in listed[:MOST_GOALS]],
         "unlisted": len(listed[MOST_GOALS:]),
     }
@@ -105,7 +109,7 @@ def _goal(goal: Goal, only_pairs: bool) -> View:
     view: View = {"name": goal.name, "label": goal.name, "column": "other", "description": goal.description}
     view |= {"nodes": keys(goal.nodes), "edges": keys(goal.edges), "spans": offsets(goal.spans)}
     for pair in pairs_of(goal)[:1]:
-        view |= {"var": pair.var, "definition": pair.definition, "label": "any use"}
+        view |= {"var": pair.var, "definition": str(pair.definition), "label": "any use"}
     if isinstance(goal, PairGoal):
         use = goal.pair.use_text.replace(", ", ",")
         view |= {"label": use, "column": goal.pair.kind} if only_pairs else {"label": f"use at {use}"}
@@ -157,7 +161,7 @@ def results(bench: Bench, cases: Sequence[Case], coverage: Coverage, shown: Sequ
         "statuses": "".join("d" if goal in unproved else coverage.status(goal)[0] for goal in shown),
         "added": mask(shown, coverage.additions[-1] if len(counted) > 1 else frozenset()),
         "figures": [{"name": name, "text": p.figure, "ratio": float(p.ratio or 0)} for name, p in parts.items()],
-        "adequacy": adequacy(coverage),
+        "adequacy": f"{adequacy(coverage)} {faults(coverage)}".rstrip(),
         "missing": Counter(goal.function for goal in coverage.missing),
         "nodes": keys(node for run in coverage.runs for node in run.trace.nodes),
         "edges": keys(edge for run in coverage.runs for edge in run.trace.edges),

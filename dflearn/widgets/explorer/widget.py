@@ -5,8 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from dflearn.analysis.conventions import Conventions
+from dflearn.analysis.node_ids import node_id
+from dflearn.coverage.criteria import Criterion
 from dflearn.coverage.goals import Goal
-from dflearn.coverage.verdicts import Feasible
 from dflearn.errors import DflearnError
 from dflearn.render import html, reports, run_reports
 from dflearn.render.figure import Figure
@@ -18,14 +19,6 @@ from dflearn.widgets.explorer.focus import Focus
 from dflearn.widgets.explorer.views import View
 from dflearn.widgets.explorer.workbench import FIRST_QUERY, Workbench, part
 from dflearn.widgets.work import Entry, Restorers
-
-
-class _Withheld(Feasible):
-    """Says that some test meets a goal, and not which."""
-
-    @property
-    def tests(self) -> tuple[str, ...]:
-        return ()
 
 
 class Explorer(Workbench):
@@ -62,8 +55,7 @@ class Explorer(Workbench):
         """It has no test for a missing goal, since the live view gives one only to those who ask twice."""
         subject, coverage = self.subject, self.coverage
         if self._has_report:
-            withheld = {goal: _Withheld("") for goal in coverage.with_status("feasible")}
-            report = run_reports.coverage(subject, replace(coverage, verdicts={**coverage.verdicts, **withheld}))
+            report = run_reports.coverage(subject, coverage, witnesses=False)
         else:
             report = reports.pairs(subject, subject.flow.pairs)
         figure = Figure(subject, self._function, coverage=coverage if self.tests else None)
@@ -107,14 +99,14 @@ class Explorer(Workbench):
                 self._pause = stepping.pause(self.subject, test, step)
                 self._show(self._pause.node.function)
 
-    def on_select(self, kind: str | None, key: int = 0, var: str = "", end: int = 0) -> None:
-        """`key` is a goal's place in the table, a node's key, a definition's node, or where an occurrence starts."""
+    def on_select(self, kind: str | None, key: int = 0, var: str = "", end: int = 0, node: str = "") -> None:
+        """`key` is a goal's place in the table, a node's key, or where an occurrence starts."""
         subject, function = self.subject, self._function
         focuses = {
             "goal": lambda: replace(focus.on_goal(subject, self._shown[key]), function=function),
             "node": lambda: focus.on_node(subject, key),
             "variable": lambda: focus.on_variable(subject, function, var),
-            "definition": lambda: focus.on_definition(subject, function, var, key),
+            "definition": lambda: focus.on_definition(subject, function, var, node_id(node)),
             "occurrence": lambda: focus.on_occurrence(subject, key, end),
             "anomaly": lambda: focus.on_anomaly(subject, key),
         }
@@ -128,11 +120,11 @@ class Explorer(Workbench):
         with self._changing():
             self._show(name)
 
-    def on_choose_criterion(self, criterion: str, sidetrips: bool) -> None:
+    def on_choose_criterion(self, criterion: str, sidetrips: bool = False, direct: bool = False) -> None:
         """A typed query that gives way to a named criterion is set aside."""
         typed = [entry for entry in self._work() if entry.kind == "query" and entry.text != FIRST_QUERY]
         with self._changing():
-            self._bench.choose(criterion, sidetrips)
+            self._bench.choose(Criterion(criterion, sidetrips, direct))
             self._aside += [] if self._bench.is_query else typed
             self._focus = None
             self._list_goals()
@@ -157,7 +149,7 @@ class Explorer(Workbench):
 
     def _choose_query(self, text: str) -> None:
         self.subject.query(text)
-        self.on_choose_criterion(text, sidetrips=False)
+        self.on_choose_criterion(text)
 
     def _work(self) -> Iterable[Entry]:
         if self._is_edited(self.subject):
@@ -194,7 +186,7 @@ class Explorer(Workbench):
 
     def _replace(self, subject: Subject) -> None:
         subject = assumptions.carried(self._given, subject)
-        bench = Bench(subject, self._bench.criterion, self._bench.sidetrips)
+        bench = Bench(subject, self._bench.choice)
         with self._changing():
             self._take(bench)
             self._decide()

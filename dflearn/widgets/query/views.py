@@ -8,7 +8,7 @@ from dflearn.analysis.steps import Location, Step
 from dflearn.coverage.goals import Goal, PairedGoal, PatternGoal
 from dflearn.coverage.measure import Coverage
 from dflearn.coverage.suite import Suite
-from dflearn.coverage.verdicts import Feasible, Infeasible
+from dflearn.coverage.verdicts import Blocked, Feasible, Infeasible
 from dflearn.fql.query import Query
 from dflearn.render import words
 from dflearn.render.automaton import extent, markings
@@ -83,7 +83,7 @@ def detail(coverage: Coverage, goal: Goal, numbers: Sequence[int]) -> str:
     elif isinstance(verdict, Feasible):
         said = "\n".join(test or NO_INPUT for test in verdict.tests)
     else:
-        said = verdict.reason if isinstance(verdict, Infeasible) else ""
+        said = verdict.reason if isinstance(verdict, Infeasible | Blocked) else ""
     return words.clipped(said, _DETAIL_WIDTH)
 
 

@@ -7,7 +7,7 @@ from threading import Event
 from dflearn.coverage.goals import Goal
 from dflearn.coverage.measure import Coverage, Measured
 from dflearn.coverage.suite import Suite
-from dflearn.coverage.verdicts import Infeasible
+from dflearn.coverage.verdicts import Blocked, Infeasible
 from dflearn.errors import DflearnError
 from dflearn.render import html, run_reports, words
 from dflearn.render.automaton import AutomatonFigure
@@ -61,7 +61,7 @@ class QueryWidget(Workbench):
         text = re.sub("\r\n?", "\n", text)
         with self._changing():
             query = self.subject.query(text)
-            self._bench.choose(text, sidetrips=False)
+            self._bench.choose(text)
             self._query, self._wants_suite = query, False
             self._shown = self._bench.goals[: shared.MOST_GOALS]
             self._select(None)
@@ -185,7 +185,7 @@ class QueryWidget(Workbench):
     def _about_goal(self, goal: Goal, coverage: Coverage, numbers: list[int], unknown: str) -> View:
         view = {"title": goal.name, "text": f"A test must {goal.description}.", "key": self._shown.index(goal)}
         view |= focus.verdict(coverage, goal, numbers, unknown)
-        if isinstance(verdict := coverage.verdicts.get(goal), Infeasible):
+        if isinstance(verdict := coverage.verdicts.get(goal), Infeasible | Blocked):
             return view | {"clash": shared.offsets(verdict.spans)}
         witnesses = focus.witnesses(coverage, goal)
         return view | ({"offer": "add", "witnesses": witnesses} if view["status"] == "feasible" else {})

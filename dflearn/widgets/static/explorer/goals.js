@@ -4,7 +4,7 @@ import { fill, h, roving } from "../base.js";
 import { pointable } from "../pointing.js";
 import { memoryPane } from "./memory.js";
 import { scrollTo } from "./scrolling.js";
-import { STATUSES } from "./statuses.js";
+import { explained, STATUSES } from "./statuses.js";
 
 const COLUMNS = { c: "dcu", p: "dpu", other: "goals" };
 const MET = { 1: "●", h: "◐" };
@@ -71,7 +71,7 @@ export function goalsPane(app) {
           h(
             "th",
             { scope: "row" },
-            link(String(definition), `d${definition}(${name})`, { kind: "definition", var: name, key: definition }),
+            link(definition, `d${definition}(${name})`, { kind: "definition", var: name, node: definition }),
           ),
         ],
         columns.map((column) =>
@@ -170,13 +170,12 @@ export function goalsPane(app) {
     if (!panels.Matrix.hidden) drawMatrix();
     chips.forEach(decorate);
     if (!panels.Matrix.hidden) matrix.chips.forEach(decorate);
-    const listed = Object.entries(STATUSES).filter(([letter]) => letter !== "d" || statuses.includes("d"));
     const showsHalves = !panels.Matrix.hidden && tests.some(({ met }) => met.includes("h"));
     const key = (classes, mark, text) =>
       h("span", {}, h("span", { class: `df-chip ${classes}`, "data-mark": mark }), text);
     fill(
       legend,
-      listed.map(([, { name, mark }]) => key(`df-${name}`, mark, name)),
+      explained(statuses).map(([, { name, mark }]) => key(`df-${name}`, mark, name)),
       key("df-covered df-met", "✓", "by the selected test"),
       key("df-covered df-added", "✓", "added by the newest"),
       showsHalves && h("span", {}, `${MET.h} half of it`),

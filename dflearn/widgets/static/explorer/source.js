@@ -79,7 +79,7 @@ export function sourcePane(app, { editable = true } = {}) {
       const anomaly = flagged.get(number);
       const gutter = h("span", { class: "df-gutter" }, h("span", { class: "df-number" }, String(number)));
       if (node && program.unit === "node") {
-        const tag = h("span", { class: "df-tag", title: `Node ${node.id}` }, String(node.id));
+        const tag = h("span", { class: "df-tag", title: `Node ${node.id}` }, node.id);
         gutter.append(spot(tag, `node ${node.id}`, { kind: "node", key: node.key }, { node: node.key }));
       }
       for (const token of line) token.element = h("span", { class: token.isComment && "df-muted" }, token.text);

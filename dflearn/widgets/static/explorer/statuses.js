@@ -4,5 +4,10 @@ export const STATUSES = {
   f: { name: "feasible", mark: "○" },
   u: { name: "unknown", mark: "?" },
   i: { name: "infeasible", mark: "✕" },
-  d: { name: "declared", mark: "!" },
+  b: { name: "blocked", mark: "⊘", rare: true },
+  d: { name: "declared", mark: "!", rare: true },
 };
+
+/** What a legend lists: a rare status only if some goal has it. */
+export const explained = (statuses) =>
+  Object.entries(STATUSES).filter(([letter, { rare }]) => !rare || statuses.includes(letter));

@@ -17,7 +17,9 @@ export function toolbar(app, goals) {
   });
   const criteria = h("select", { "aria-label": "Criterion", onchange: chooseCriterion });
   const query = queryEditor(app);
-  const sidetrips = h("input", { type: "checkbox", onchange: chooseCriterion });
+  const sidetrips = h("input", { type: "checkbox", onchange: () => chooseTours(direct) });
+  const direct = h("input", { type: "checkbox", onchange: () => chooseTours(sidetrips) });
+  const directLabel = h("label", { title: "A pair counts only if a test takes one of its du-paths" }, direct, "Direct");
   const sidetripsLabel = h("label", {}, sidetrips, "Sidetrips");
   const choices = h("div", { class: "df-menu", onchange: chooseConventions });
   const conventions = h("details", {}, h("summary", {}, "Conventions"), choices);
@@ -39,8 +41,13 @@ export function toolbar(app, goals) {
   async function chooseCriterion() {
     query.element.hidden = criteria.value !== QUERY;
     if (criteria.value === QUERY) return query.type(query.field.value || FIRST_QUERY);
-    const chosen = { criterion: criteria.value, sidetrips: sidetrips.checked };
+    const chosen = { criterion: criteria.value, sidetrips: sidetrips.checked, direct: direct.checked };
     if ((await send("choose_criterion", chosen)).error) drawCriterion(get("table_view"));
+  }
+
+  function chooseTours(excluded) {
+    excluded.checked = false;
+    chooseCriterion();
   }
 
   async function chooseConventions() {
@@ -54,6 +61,8 @@ export function toolbar(app, goals) {
     if (table.is_query) query.show({ text: table.criterion, notes: table.notes });
     sidetrips.checked = table.sidetrips;
     sidetripsLabel.hidden = !table.toured;
+    direct.checked = table.direct;
+    directLabel.hidden = !table.of_pairs;
   }
 
   function drawChoices(program) {
@@ -101,6 +110,7 @@ export function toolbar(app, goals) {
     functions,
     criteria,
     sidetripsLabel,
+    directLabel,
     conventions,
     progress(app),
     goals.nextRow,

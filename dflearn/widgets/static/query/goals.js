@@ -1,7 +1,7 @@
 // The goals, each with its test or the reason why it has none. A smallest suite is a second tab.
 
 import { fill, h, roving } from "../base.js";
-import { STATUSES } from "../explorer/statuses.js";
+import { explained, STATUSES } from "../explorer/statuses.js";
 import { scrollTo } from "../explorer/scrolling.js";
 import { pointable } from "../pointing.js";
 
@@ -58,10 +58,9 @@ export function goalsPane({ send, watch, get }, point) {
       shown.chip.setAttribute("aria-label", `${shown.goal.name}, ${name}`);
       shown.detail.textContent = detail;
     });
-    const listed = Object.entries(STATUSES).filter(([letter]) => letter !== "d" || results.statuses.includes("d"));
     const key = ([, { name, mark }]) =>
       h("span", {}, h("span", { class: `df-chip df-${name}`, "data-mark": mark }), name);
-    fill(legend, listed.map(key));
+    fill(legend, explained(results.statuses).map(key));
   });
 
   watch("suite_view", ({ tests, text, searching }) => {
