@@ -12,8 +12,8 @@ from dflearn.coverage.criteria import Criterion
 from dflearn.errors import DflearnError, suggestion
 from dflearn.program.results import Report
 from dflearn.runtime.competition import CompetitionSuite, is_competition_suite, read_property
-from dflearn.runtime.given import tests_on, written
-from dflearn.runtime.suites import read_suite
+from dflearn.runtime.given import written
+from dflearn.runtime.suites import read_suite, separated
 from dflearn.subject import Subject
 
 Test = str | Mapping[str, Any] | list[Any] | tuple[Any, ...]
@@ -40,10 +40,12 @@ class Arguments:
         if isinstance(tests, PathLike) and is_competition_suite(Path(tests)):
             return CompetitionSuite.read(Path(tests)).tests(self._subject.runner, steps)
         if isinstance(tests, PathLike):
-            return read_suite(Path(tests), self._subject.input_names)
-        if isinstance(tests, str):
-            return [test for line in tests.splitlines() if line.strip() for test in tests_on(line.strip())] or [""]
-        return [written(tests)] if isinstance(tests, Mapping) else [written(test) for test in tests]
+            lines = read_suite(Path(tests), self._subject.input_names)
+        elif isinstance(tests, str):
+            lines = [line.strip() for line in tests.splitlines() if line.strip()] or [""]
+        else:
+            lines = [written(tests)] if isinstance(tests, Mapping) else [written(test) for test in tests]
+        return [test for line in lines for test in separated(line, self._subject.runner)]
 
     def criterion(self, criterion: Query | None, query: Query | None = None) -> str:
         """A query can also be given as the criterion."""

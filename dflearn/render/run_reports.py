@@ -100,6 +100,9 @@ def _coverage_parts(subject: Subject, coverage: Coverage, witnesses: bool) -> It
     yield from (Sentence(note, "warning") for note in coverage.notes)
     if excluded := sum(bool(run.excluded) for run in coverage.runs):
         yield Sentence(f"Not counted: {counted(excluded, 'test')} whose run does not match 'passing'.", "warning")
+    if surplus := [run.trace for run in coverage.runs if run.trace.unread]:
+        listed = "; ".join(f"{', '.join(trace.unread)} in '{trace.test}'" for trace in surplus)
+        yield Sentence(f"The program never read: {words.clipped(listed, 400)}.", "warning")
     if coverage.suite:
         yield Sentence(_how_chosen(coverage.suite))
     if coverage.precondition:
