@@ -3,6 +3,7 @@
 import math
 import os
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from dflearn import limits
@@ -31,8 +32,8 @@ def write_file(path: Path, content: str | bytes, program: Path | None = None, pa
         data = content.encode() if isinstance(content, str) else content
         if path.is_dir():
             raise DflearnError(f"Cannot write {path}: it is a folder. Give the name of a file.")
-        if program and path.exists() and path.samefile(program):
-            raise DflearnError(f"{path} is the program itself. Choose another name for the tests.")
+        if program:
+            check_apart(path, program)
         if parents:
             path.parent.mkdir(parents=True, exist_ok=True)
         if path.exists() and not path.is_file():
@@ -42,6 +43,12 @@ def write_file(path: Path, content: str | bytes, program: Path | None = None, pa
             _replace(Path(os.path.realpath(path)), data)
     except (OSError, ValueError) as error:
         raise DflearnError(f"Cannot write {path}: {getattr(error, 'strerror', error)}.") from None
+
+
+def check_apart(output: Path, program: Path) -> None:
+    with suppress(OSError, ValueError):
+        if output.samefile(program):
+            raise DflearnError(f"{output} is the program itself. Choose another name.")
 
 
 def _replace(path: Path, data: bytes) -> None:

@@ -78,6 +78,7 @@ class Subject:
         self.analysis = basis if isinstance(basis, Analysis) else None
         self.flow = basis.flow if isinstance(basis, Analysis) else basis.data_flow(conventions)
         self.source = self.analysis.module.source if self.analysis else None
+        self.path = basis.module.source.path if isinstance(basis, Analysis) else basis.path
         self.entry = self.analysis.calls.entry.name if self.analysis else FUNCTION
         self.assumptions = assumptions or Assumptions()
         self._judges: dict[Criterion, Judge] = {}

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import count
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dflearn.analysis import reaching
@@ -32,6 +33,7 @@ class BareGraph:
     defs: Mapping[int, list[str]]
     node_uses: Mapping[int, list[str]]
     edge_uses: Mapping[tuple[int, int], list[str]]
+    path: Path | None = None
 
     @classmethod
     def from_json(cls, text: str) -> "BareGraph":

@@ -11,6 +11,7 @@ import click
 
 from dflearn.cli.terminal import interruptible, prepare_output, system_errors_explained
 from dflearn.errors import DflearnError
+from dflearn.files import check_apart
 from dflearn.program.loading import load
 from dflearn.program.options import PROGRAM_OPTIONS
 
@@ -53,6 +54,9 @@ def program_command(function: Callable[..., None]) -> click.Command:
 
     @wraps(function)
     def command(file: Path, **options: Any) -> None:
+        outputs = options.get("output") or ()
+        for output in [outputs] if isinstance(outputs, Path) else outputs:
+            check_apart(output, file)
         choices = {option.name: options.pop(option.name) for option in PROGRAM_OPTIONS if option.name}
         function(load(file, **choices), **options)
 

@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from dflearn import limits
 from dflearn.analysis.node_ids import path_text
@@ -16,7 +15,7 @@ from dflearn.export.recording import NotedInputs, check_count
 from dflearn.runtime.given import Given, parse_test, quoted, without_call
 from dflearn.runtime.inputs import Inputs
 from dflearn.runtime.machine import Machine
-from dflearn.runtime.suites import read_suite
+from dflearn.runtime.suites import parse_sheet, separated
 from dflearn.runtime.trace import Runner, Trace
 from dflearn.subject import Subject
 
@@ -33,16 +32,21 @@ def to_csv(subject: Subject, tests: Sequence[str], steps: int = limits.STEPS) ->
     """A column for each input or, where that cannot say what the tests do, one `test` column."""
     check_count(tests)
     traces = [subject.runner.run(test, steps) for test in tests]
-    for layout in (_by_input, _by_test):
-        if (rows := layout(subject, traces, steps)) is not None:
-            text = io.StringIO()
-            csv.writer(text, lineterminator="\n").writerows(rows)
-            if (cause := _difference(subject, text.getvalue(), traces, steps)) is None:
-                return text.getvalue()
+    for layout in (by_input, _by_test):
+        if (rows := layout(subject, traces, steps)) is None:
+            continue
+        if (cause := difference(subject, Path("tests.csv"), text := joined(rows), traces, steps)) is None:
+            return text
     raise DflearnError(f"These tests cannot be exported as a table that reads back. {cause}")
 
 
-def _by_input(subject: Subject, traces: list[Trace], steps: int) -> Rows | None:
+def joined(rows: Rows, separator: str = ",") -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+def by_input(subject: Subject, traces: list[Trace], steps: int) -> Rows | None:
     """An input that needs several cells, as an array that is read twice does, has several columns."""
     runner = subject.runner
     if not isinstance(runner, Runner) or runner.executable.interface.takes_arguments:
@@ -79,16 +83,16 @@ def _cells(runner: Runner, test: str, steps: int) -> dict[str, list[str]]:
 
 
 def _by_test(subject: Subject, traces: list[Trace], steps: int) -> Rows:
+    return [["test"], *(row for number, trace in enumerate(traces, 1) for row in labelled(subject, trace, number))]
+
+
+def labelled(subject: Subject, trace: Trace, number: int) -> Rows:
     """In a table with no inputs in its header every cell is a value, so what is expected goes in comment rows.
 
-    The labels keep a spreadsheet from taking a test for a formula, or a path for a date.
+    The label keeps a spreadsheet from taking a test for a formula, or a path for a date.
     """
-    rows = [["test"]]
-    titles, *expected = _expected(traces)
-    for number, (trace, cells) in enumerate(zip(traces, expected, strict=True), 1):
-        rows.append([f"t{number}: {_whole_test(subject, trace.test)}".rstrip()])
-        rows += [[f"# {title}", cell] for title, cell in zip(titles, cells, strict=True) if cell]
-    return rows
+    expected = ([f"# {title}", cell] for title, cell in zip(*_expected([trace]), strict=True))
+    return [[f"t{number}: {_whole_test(subject, trace.test)}".rstrip()], *expected]
 
 
 def _whole_test(subject: Subject, test: str) -> str:
@@ -141,16 +145,15 @@ def as_text(text: str) -> str:
     return f"'{text}" if re.match(_FORMULA, text) and not _NUMBER.fullmatch(text) else text
 
 
-def _difference(subject: Subject, table: str, traces: list[Trace], steps: int) -> str | None:
-    """Why the table does not stand for these runs, if it does not."""
+def difference(subject: Subject, path: Path, text: str, traces: list[Trace], steps: int) -> str | None:
+    """Why the text, in a file of that name, does not stand for these runs, if it does not."""
     try:
-        with TemporaryDirectory() as folder:
-            path = Path(folder) / "tests.csv"
-            path.write_bytes(table.encode())
-            tests = read_suite(path, subject.input_names)
-        again = [_behaviour(subject.runner.run(test, steps)) for test in tests]
+        tests = parse_sheet(path, text, subject.input_names).tests.values()
+        again = [
+            _behaviour(subject.runner.run(test, steps)) for line in tests for test in separated(line, subject.runner)
+        ]
     except DflearnError as error:
-        return str(error).replace(str(path), path.name)
+        return str(error)
     return None if again == list(map(_behaviour, traces)) else "They would not run as they do now."
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
@@ -41,7 +42,7 @@ def load(path: str | PathLike[str], function: str | None = None, **choices: Unpa
     path = Path(path)
     text = read_text(path)
     if path.suffix.lower() == ".json" or re.match(r'\s*\{\s*"', text):
-        return graph(text, **choices)
+        return Program(Subject(replace(BareGraph.from_json(text), path=path), Conventions.of(**choices)))
     return Program(Subject.of_text(text, Conventions.of(**choices), function, path))
 
 

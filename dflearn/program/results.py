@@ -143,8 +143,10 @@ class Report(Displayed, Coverage):
     def save(self, path: str | PathLike[str]) -> None:
         """Write the tests: to a .csv as a table, to a .c as a driver, to a .zip for Test-Comp, else one on each line.
 
-        A .prp gets no tests, but the coverage property.
+        A .prp gets no tests, but the coverage property. Tests from a file with the same suffix keep its layout.
         """
+        from dflearn.export import in_own_layout
+
         file = pathlib.Path(path)
         forms: dict[str, Callable[[], str | bytes]] = {
             ".csv": self.to_csv,
@@ -152,8 +154,11 @@ class Report(Displayed, Coverage):
             ".zip": self.to_test_comp,
             ".prp": self.to_property,
         }
-        content = forms.get(file.suffix.lower(), lambda: "".join(f"{test or '<>'}\n" for test in self.tests))()
-        write_file(file, content, program=self.subject.source.path if self.subject.source else None)
+        form = forms.get(file.suffix.lower(), lambda: "".join(f"{test or '<>'}\n" for test in self.tests))
+        content = in_own_layout(self.subject, self.tests, file) or form()
+        if file.suffix.lower() in (".csv", ".tsv") and not content.isascii():
+            content = f"\ufeff{content!s}"  # Without this mark, a spreadsheet garbles the letters.
+        write_file(file, content, program=self.subject.path)
 
 
 class Spanning(Table[Pair]):

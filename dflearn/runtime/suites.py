@@ -3,7 +3,8 @@
 import csv
 import io
 import re
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dflearn.errors import BadTest, suggestion
@@ -25,8 +26,37 @@ _THOUSANDS_POINT = re.compile(r"[-+−]?[1-9]\d{0,2}\.\d{3}")
 _SEPARATORS = ",;\t"
 
 
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """A file of tests as it was written. `rows`, `header` and `tests` go by line. Plain lines have no `separator`."""
+
+    path: Path
+    separator: str
+    rows: dict[int, list[str]]
+    header: int | None
+    tests: dict[int, str]
+
+
+class Listed(str):
+    """A test that knows its line in a sheet, so that its notes can be saved with it. It may share the line."""
+
+    sheet: Sheet
+    line: int
+
+    @classmethod
+    def at(cls, sheet: Sheet, line: int, text: str) -> "Listed":
+        test = cls(text)
+        test.sheet, test.line = sheet, line
+        return test
+
+
 def separated(line: str, runner: Runner | Walker) -> list[str]:
     """The tests on a line. For a program with one input, `{-1, 0, 1001}` is three."""
+    tests = _separated(line, runner)
+    return [Listed.at(line.sheet, line.line, test) for test in tests] if isinstance(line, Listed) else tests
+
+
+def _separated(line: str, runner: Runner | Walker) -> list[str]:
     if len(tests := tests_on(line)) > 1 or isinstance(runner, Walker):
         return tests
     try:
@@ -58,34 +88,47 @@ def _as_a_test(value: Given) -> str:
 
 def read_suite(path: Path, names: tuple[str, ...]) -> list[str]:
     """The tests in a file, for a program whose inputs have these names."""
-    text = read_text(path).lstrip("\ufeff").rstrip("\x1a")
-    if not text.strip():
+    sheet = parse_sheet(path, read_text(path), names)
+    return [Listed.at(sheet, line, test) for line, test in sheet.tests.items()]
+
+
+def parse_sheet(path: Path, text: str, names: tuple[str, ...]) -> Sheet:
+    whole = re.sub("\r\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    if not whole.strip():
         raise BadTest(f"{path.name} is empty.")
-    text = re.sub(r"\A\s*sep=.\s*\n", "\n", re.sub("\r\n?", "\n", text))
+    text = re.sub(r"\A(\s*)sep=.[ \t]*(?=\n)", r"\1", whole)
     try:
-        tables = {separator: _rows(text, separator) for separator in _SEPARATORS}
+        tables = {separator: _filled(_rows(text, separator)) for separator in _SEPARATORS}
     except csv.Error as error:
         raise BadTest(f"{path.name} cannot be read as a table: {error}.") from None
     headers = [(*header, separator) for separator, rows in tables.items() if (header := _header(rows, names))]
     if headers:
         _, index, separator = max(headers, key=lambda header: header[0])
-        return _under_header(path, tables[separator][index:], names, separator)
+        rows = tables[separator][index:]
+        tests = dict(_under_header(path, rows, names, separator))
+        return Sheet(path, separator, _rows(whole, separator), rows[0][0], tests)
     if path.suffix.lower() not in (".csv", ".tsv"):
-        lines = (line.strip() for line in text.split("\n"))
-        return [line for line in lines if line.strip(",; \t") and not line.startswith(("#", "//"))]
+        lines = dict(enumerate((line.strip() for line in text.rstrip().split("\n")), 1))
+        tests = {n: line for n, line in lines.items() if line.strip(",; \t") and not line.startswith(("#", "//"))}
+        return Sheet(path, "", {number: [line] for number, line in lines.items()}, None, tests)
     separator = next((other for other in "\t;" if all(len(cells) > 1 for _, cells in tables[other])), ",")
-    return [
-        ", ".join(cell if "=" in cell else _value(path, line, cell, separator, bare=True) for cell in cells if cell)
+    tests = {
+        line: ", ".join(it if "=" in it else _value(path, line, it, separator, bare=True) for it in cells if it)
         for line, cells in tables[separator]
         if not _NOT_INPUTS.fullmatch("".join(cells)) and "".join(cells).lower() not in ("tests", "path", "paths")
-    ]
+    }
+    return Sheet(path, separator, _rows(whole, separator), None, tests)
 
 
-def _rows(text: str, separator: str) -> list[tuple[int, list[str]]]:
-    """The rows that hold something, each with its line."""
+def _rows(text: str, separator: str) -> dict[int, list[str]]:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=separator != "\t")
-    rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
-    return [(line, cells) for line, cells in rows if any(cells) and not cells[0].startswith(("# ", "//"))]
+    return {reader.line_num: row for row in reader}  # noqa: B035 (the number moves on with each row)
+
+
+def _filled(rows: dict[int, list[str]]) -> list[tuple[int, list[str]]]:
+    """The rows that hold something other than a comment, each with its line."""
+    stripped = ((line, [cell.strip() for cell in row]) for line, row in rows.items())
+    return [(line, cells) for line, cells in stripped if any(cells) and not cells[0].startswith(("# ", "//"))]
 
 
 def _header(rows: list[tuple[int, list[str]]], names: tuple[str, ...]) -> tuple[int, int] | None:
@@ -95,7 +138,9 @@ def _header(rows: list[tuple[int, list[str]]], names: tuple[str, ...]) -> tuple[
     return (max(counts), counts.index(max(counts))) if any(counts) else None
 
 
-def _under_header(path: Path, rows: list[tuple[int, list[str]]], names: tuple[str, ...], separator: str) -> list[str]:
+def _under_header(
+    path: Path, rows: list[tuple[int, list[str]]], names: tuple[str, ...], separator: str
+) -> Iterator[tuple[int, str]]:
     (header_line, header), *body = rows
     known = {name.lower() for name in (*names, "stdin")}
     for title in header:
@@ -103,15 +148,13 @@ def _under_header(path: Path, rows: list[tuple[int, list[str]]], names: tuple[st
             advice = suggestion(title, names) or f" The inputs are: {', '.join(names)}."
             advice += " A column whose title starts with 'expected' is ignored."
             raise BadTest(f"{path.name}, line {header_line}: the program has no input named '{title}'.{advice}")
-    tests = []
     for line, cells in body:
         if any(cells[len(header) :]):
             advice = "Put quotes round a list, or round a number with a comma in it."
             raise BadTest(f"{path.name}, line {line}: this row has more cells than the header has. {advice}")
         given = [(title, cell) for title, cell in zip(header, cells, strict=False) if cell and title.lower() in known]
         if given and cells != header:
-            tests.append(", ".join(f"{title}={_value(path, line, cell, separator)}" for title, cell in given))
-    return tests
+            yield line, ", ".join(f"{title}={_value(path, line, cell, separator)}" for title, cell in given)
 
 
 def _value(path: Path, line: int, cell: str, separator: str, bare: bool = False) -> str:

@@ -15,7 +15,7 @@ def widget():
 
 def sets(widget, id, only=None):
     """A node's IN, GEN, KILL and OUT, as in "k1 s1". With `only`, the members that are "new" or "killed"."""
-    row = next(row for row in widget.view["rows"] if row["id"] == id)
+    row = next(row for row in widget.view["rows"] if row["id"] == str(id))
     return [
         None if cell is None else " ".join(f"{d['var']}{d['node']}" for d in cell if not only or d[only])
         for cell in row["sets"]

@@ -221,9 +221,8 @@ def view(
     parts |= verdict(coverage, focus.goal, numbers, unknown)
     if parts["status"] in ("feasible", "unknown"):
         return parts | _help(focus, witnesses(coverage, focus.goal))
-    if parts["status"] in ("infeasible", "blocked") and isinstance(
-        found := coverage.verdicts[focus.goal], Infeasible | Blocked
-    ):
+    found = coverage.verdicts.get(focus.goal)
+    if parts["status"] in ("infeasible", "blocked") and isinstance(found, Infeasible | Blocked):
         parts["spans"]["clash"] = views.offsets(found.spans)
         for node in subject.flow.nodes:
             if any(own.start <= span.start < own.end for own in node.spans for span in found.spans):
