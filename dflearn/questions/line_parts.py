@@ -42,10 +42,11 @@ def lettered(flow: DataFlow, ids: Sequence[int], fits: Callable[[Node], bool] = 
         return tuple(node.id for (node,) in layers)
     if not layers[0] and len(ids) <= 2:
         return tuple(ids)
-    shared = next(parts for id in ids if (parts := parts_of(flow, id)))
+    doubtful = (*(layer for layer in layers if len(layer) > 1), *(parts_of(flow, id) for id in ids))
+    shared = next(filter(None, doubtful))
+    line = f"In {path_text(ids[:20])}, line" if len(ids) > 1 else "Line"
     raise UnreadableAnswer(
-        f"In {path_text(ids[:20])}, line {int(shared[0].id)} could be {' or '.join(str(it.id) for it in shared)}."
-        " Write the letter."
+        f"{line} {int(shared[0].id)} could be {' or '.join(str(it.id) for it in shared)}. Write the letter."
     )
 
 

@@ -155,7 +155,7 @@ def test_on_a_bare_graph_tests_are_paths():
     explorer = Explorer(Subject(BareGraph.from_mapping(graph), Conventions.of()), ["1-2-3"])
     assert explorer.coverage.figure == "1/2 = 50%"
     ask(explorer, "step", step=2)
-    assert cells(explorer)["x"][0]["origin"]["id"] == 2
+    assert cells(explorer)["x"][0]["origin"]["id"] == "2"
     select_goal(explorer, "(x, 1, 3)")
     assert explorer.focus_view["roles"]["1"] == ["kill"]
 
