@@ -1,4 +1,4 @@
-"""The frozen key: all that grading needs, with no solver and no other file. docs/formats.md describes the JSON."""
+"""The frozen key: all that grading needs, with no other file. docs/formats.md describes the JSON."""
 
 import json
 import unicodedata

@@ -8,7 +8,7 @@ from homework.authoring import dflearn
 from dflearn.homework.key import Key
 
 BOOKS_ANSWER = "1-2-8\n1-2-3-5-6-7-2-8\n1-2-3-4-3-4-3-5-6-7-2-8"
-INDIRECT = "1-2-8\n1-2-3-4-3-4-3-5-6-7-2-8"
+INDIRECT = "1-2-3-5-6-7-2-8\n1-2-3-4-3-4-3-5-6-7-2-8"
 
 
 @pytest.fixture

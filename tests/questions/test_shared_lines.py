@@ -5,7 +5,6 @@ import json
 import pytest
 from questions.programs import subject
 
-from dflearn import DflearnError
 from dflearn.questions import KINDS, UnreadableAnswer, practice_questions, thaw
 
 # 1 input(n); 2 s = 0; 3a i = 0; 3b i < n; 3c i++; 4 s = s + i; 5a the test; 5b s = 1; 6 output(s)
@@ -50,5 +49,9 @@ def test_a_bare_number_does_where_only_one_part_fits(fields, right, wrong):
 def test_a_number_that_could_be_two_parts_is_not_guessed():
     with pytest.raises(UnreadableAnswer, match="3a or 3c"):
         ask("live", node=4, var="i").grade("d3(i)")
-    with pytest.raises(DflearnError, match="3a.*3c"):
-        ask("dcu", var="i", node=3).key  # noqa: B018
+
+
+def test_a_question_about_a_whole_line_says_so():
+    question = ask("defs", node=5)
+    assert "line 5 (5a to 5b)" in question.prompt
+    assert question.solution == "{s}"
