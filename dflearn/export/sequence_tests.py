@@ -39,8 +39,16 @@ def to_c(catalogue: Catalogue, tests: Sequence[tuple[Execution, Sequence[Target]
         for name, (execution, targets) in zip(names, tests, strict=True)
     ]
     body = "\n".join([*functions, _main(names, [execution for execution, _ in tests], taken)])
-    headers = _includes(catalogue, body)
-    return f"{library(catalogue)}\n{spelling.comment(title)}\n#undef NDEBUG\n{headers}\n{body}"
+    headers, ignored = _includes(catalogue, body), _ignoring(catalogue, (execution for execution, _ in tests))
+    return f"{ignored}{library(catalogue)}\n{spelling.comment(title)}\n#undef NDEBUG\n{headers}\n{body}"
+
+
+def _ignoring(catalogue: Catalogue, tests: Iterable[Execution]) -> str:
+    """gcc would protect a `const` global that a test changes, and would not link a plain `inline` function."""
+    changed = "|".join({variable.name for test in tests for variable in test.changed})
+    declared = rf"\bconst\b[^;(]*\b({changed})\b|\btypedef\b[^;{{]*\bconst\b"
+    lines = ["#include <assert.h>", "#define const"] if changed and re.search(declared, library(catalogue)) else []
+    return "".join(f"{line}\n" for line in lines + (["#define inline"] if "inline" in _words(catalogue) else []))
 
 
 def _includes(catalogue: Catalogue, body: str) -> str:

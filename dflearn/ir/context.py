@@ -42,8 +42,9 @@ Meaning = Variable | Constant | FunctionName | Type
 
 
 class Context:
-    def __init__(self, source: Source, unit: syntax.Unit, inference: Inference) -> None:
+    def __init__(self, source: Source, unit: syntax.Unit, inference: Inference, right_to_left: bool = False) -> None:
         self.source = source
+        self.right_to_left = right_to_left
         self.dialect = unit.dialect
         self.inference = inference
         constants = {name: Constant(type, value) for name, (value, type) in standard.CONSTANTS.items()}

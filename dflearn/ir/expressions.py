@@ -1,6 +1,6 @@
 """Expressions to values and places. Side effects become instructions, from left to right."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from dflearn.errors import suggestion
 from dflearn.ir import arithmetic, calls, conditions, declarations, initialisers, library
@@ -36,15 +36,15 @@ def value(cx: Context, node: syntax.Expression) -> Value:
     return read(cx, term(cx, node), node.span)
 
 
-def values(cx: Context, nodes: Iterable[syntax.Expression]) -> list[Value]:
+def values(cx: Context, nodes: Sequence[syntax.Expression]) -> list[Value]:
     """Values from left to right: a side effect in one does not change those before it."""
     done: list[Value] = []
-    held = 0
-    for node in nodes:
+    held, step = 0, -1 if cx.right_to_left else 1
+    for node in nodes[::step]:
         if held < len(done) and has_effects(node):
             done[held:], held = [cx.hold(earlier) for earlier in done[held:]], len(done)
         done.append(value(cx, node))
-    return done
+    return done[::step]
 
 
 def converted(cx: Context, operand: Value, type: Type, span: Span, explicit: bool = False) -> Value:
@@ -203,13 +203,14 @@ def _address_of(cx: Context, node: syntax.Expression) -> Value:
 
 
 def _subscript(cx: Context, node: syntax.Index) -> Place:
+    early = cx.hold(value(cx, node.index)) if cx.right_to_left and has_effects(node) else None
     base = term(cx, node.base)
     if not isinstance(base.type, Array):
         base = read(cx, base, node.base.span)
     if has_effects(node.index):
         base = cx.hold(base) if isinstance(base, Value) else cx.hold_place(base)
     with cx.uses_as(Role.C_USE if cx.use_role is Role.C_USE else Role.SUBSCRIPT):
-        index = value(cx, node.index)
+        index = early or value(cx, node.index)
     if isinstance(base, Place):
         assert isinstance(base.type, Array)
         return Element(base.type.element, base, arithmetic.index(index, node.index.span))
@@ -244,6 +245,7 @@ def _update(cx: Context, node: syntax.Assignment | syntax.Step, wanted: bool) ->
     """An assignment, `+=` or `++`. Its value is kept aside, so that using it is no use of the variable."""
     target = node.target if isinstance(node, syntax.Assignment) else node.operand
     source = node.value if isinstance(node, syntax.Assignment) else syntax.Literal(node.span, 1, INT)
+    early = cx.hold(calls.value_for(cx, source, target)) if cx.right_to_left else None
     place = assignable(cx, target)
     if isinstance(place.type, Array) or not place.type.size:
         raise SourceError(f"Something of type {place.type} cannot be assigned as a whole.", target.span)
@@ -253,7 +255,7 @@ def _update(cx: Context, node: syntax.Assignment | syntax.Step, wanted: bool) ->
     old: Value = cx.load(place, target.span) if node.symbol else NOTHING
     if interrupted or postfix:
         old = cx.hold(old)
-    new = calls.value_for(cx, source, target)
+    new = early or calls.value_for(cx, source, target)
     if node.symbol:
         new = arithmetic.binary(node.symbol, old, new, node.span)
     cx.inference.observe(place, new.type, arithmetic.is_null(new))

@@ -19,12 +19,13 @@ from dflearn.lang.types import INT, VOID, Array, Signature
 _INFERENCE_ROUNDS = 12
 
 
-def lower(source: Source, unit: syntax.Unit) -> Module:
+def lower(source: Source, unit: syntax.Unit, right_to_left: bool = False) -> Module:
+    """`right_to_left` reverses the order of operands wherever C leaves it open, as a compiler may."""
     with source.locating():
         inference = Inference(unit)
         for _ in range(_INFERENCE_ROUNDS):
             try:
-                module = _module(Context(source, unit, inference), unit)
+                module = _module(Context(source, unit, inference, right_to_left), unit)
             except SourceError:
                 if not inference.changed:
                     raise

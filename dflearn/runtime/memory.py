@@ -167,9 +167,9 @@ class Object:
 
 
 class Memory:
-    def __init__(self, work: int) -> None:
+    def __init__(self, work: int, spacing: int = 1) -> None:
         self.objects: dict[int, Object] = {}
-        self._numbers = count(2)
+        self._numbers = count(2 * spacing, spacing)
         self._used = 0
         self._work_limit = self._work_left = work
 

@@ -213,3 +213,30 @@ def test_a_struct_that_can_only_be_copied_is_filled_in():
         void add(struct s *p) { p->a++; }
         int get(struct s *p) { return p->a; }""")
     assert ("s.a", "add", "get") in covered(program.generate_sequences())
+
+
+BOX = "struct Box { int n; int cells[4]; };\nvoid init(struct Box *b) { b->n = 0; }\n"
+NEXT = "static int next(struct Box *b) { return ++b->n; }\nstatic int less(int x, int y) { return x - y; }\n"
+
+
+@pytest.mark.parametrize("strategy", ["dataflow", "random"])
+@pytest.mark.parametrize(
+    ("functions", "is_unspecified"),
+    [
+        (NEXT + "int gap(struct Box *b) { return less(next(b), next(b)); }", True),
+        (NEXT + "int put(struct Box *b) { b->n = 0; b->cells[2] = 7; return b->n + next(b); }", True),
+        ("long where(struct Box *b) { b->n++; return (long) b; }", True),
+        (NEXT + "int sum(struct Box *b) { return next(b) + next(b); }", False),
+        ("int push(struct Box *b) { b->n %= 4; b->cells[b->n++] = 5; return b->n; }", False),
+        (
+            "static const struct Box none = {1};\nconst struct Box *shared(void) { return &none; }\n"
+            "inline int bump(struct Box *b) { return ++b->n; }",
+            False,
+        ),
+    ],
+)
+def test_tests_pass_under_gcc_whatever_c_leaves_open(functions, is_unspecified, strategy, tmp_path):
+    report = dflearn.parse(BOX + functions).generate_sequences(strategy, budget=150)
+    assert compiled(report.to_c(), tmp_path)() == 0
+    assert ("unspecified" in {fault.kind for fault in report.faults}) == is_unspecified
+    assert report.tests or is_unspecified

@@ -3,10 +3,11 @@
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate
+from functools import cached_property
+from itertools import accumulate, takewhile
 
 from dflearn import limits
-from dflearn.analysis.analyse import analyse
+from dflearn.analysis.analyse import Analysis, analyse
 from dflearn.analysis.conventions import Conventions
 from dflearn.ir.module import lower
 from dflearn.ir.values import Variable
@@ -21,7 +22,11 @@ from dflearn.objects.running import ObjectRunner, Observed, ObservedMachine, typ
 from dflearn.objects.sequences.catalogue import Catalogue
 from dflearn.objects.sequences.recording import ENTRY, Observing, Outcome, Untracked
 from dflearn.objects.sequences.steps import Ref, Steps
+from dflearn.runtime.executable import Executable
 from dflearn.runtime.inputs import Inputs
+from dflearn.runtime.machine import Fault
+
+_UNSPECIFIED = "its result depends on the order in which operands are evaluated, or on an address"
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,25 +50,36 @@ class Bench:
 
     def __init__(self, catalogue: Catalogue, text: str) -> None:
         self.catalogue = catalogue
-        source = Source(text, catalogue.module.source.path)
-        self.runner = ObjectRunner(analyse(lower(source, parse(source)), Conventions(), ENTRY))
+        self._source = Source(text, catalogue.module.source.path)
+        self.runner = ObjectRunner(self._analysed())
         self._numbers = {operation: number for number, operation in enumerate(catalogue.operations, 1)}
 
-    def run(self, steps: Steps, check_types: bool = False) -> Execution:
-        """With `check_types`, which is slow, it is a fault to take an object for one of another type."""
-        script, on_event = self._script(steps), self._check_type if check_types else None
+    def run(self, steps: Steps, strictly: bool = False) -> Execution:
+        """`strictly` is slow. It makes a fault of what gcc may do otherwise, such as to take one type for another."""
+        script, on_event = self._script(steps), self._check_type if strictly else None
         machine = typed(lambda types: Observing(steps, script, self.runner, "", limits.SEQUENCE_STEPS, types, on_event))
-        observed = Observed("", machine.observer.seen, machine.fault)
-        entered = tuple(map(frozenset, machine.entered))
-        outcomes, live = tuple(machine.outcomes), tuple(machine.live)
+        outcomes, live, fault = tuple(machine.outcomes), tuple(machine.live), machine.fault
+        if strictly and not fault and (others := self._outcomes(steps, self._mirrored)) != outcomes:
+            agreed = takewhile(lambda two: two[0] == two[1], zip(outcomes, others, strict=False))
+            outcomes = tuple(outcome for outcome, _ in agreed)
+            fault = Fault("unspecified", _UNSPECIFIED, self.runner.executable.analysis.calls.entry.entry.statement.span)
+        observed, entered = Observed("", machine.observer.seen, fault), tuple(map(frozenset, machine.entered))
         return Execution(steps, outcomes, entered, live, frozenset(machine.changed()), machine.taken, observed)
 
     def passes(self, test: Execution) -> bool:
         """Whether this version of the library meets the test's assertions."""
-        executable = self.runner.executable
+        return self._outcomes(test.steps, self.runner.executable) == test.outcomes
+
+    def _outcomes(self, steps: Steps, executable: Executable) -> tuple[Outcome, ...]:
         inputs = Inputs("", executable.interface)
-        machine = Untracked(test.steps, self._script(test.steps), executable, inputs, limits.SEQUENCE_STEPS)
-        return not machine.fault and tuple(machine.outcomes) == test.outcomes
+        return tuple(Untracked(steps, self._script(steps), executable, inputs, limits.SEQUENCE_STEPS).outcomes)
+
+    def _analysed(self, right_to_left: bool = False) -> Analysis:
+        return analyse(lower(self._source, parse(self._source), right_to_left), Conventions(), ENTRY)
+
+    @cached_property
+    def _mirrored(self) -> Executable:
+        return Executable(self._analysed(right_to_left=True))
 
     def _script(self, steps: Steps) -> bytes:
         """For each step: its operation, its first slot, and its arguments. Slot 0 is null, and -n is constant n."""

@@ -124,7 +124,7 @@ class Generator:
             return
         goals = self._guide.goals(execution)
         if not self._guide.measures or goals - self._meeting.keys():
-            if self._guide.measures and not self._is_sound(self.bench.run(steps, check_types=True)):
+            if self._guide.measures and not self._is_sound(self.bench.run(steps, strictly=True)):
                 return
             self.kept.append(execution)
         may_grow = len(steps) <= _LONGEST_PARENT
@@ -156,7 +156,7 @@ class Generator:
         asked = set(takewhile(lambda step: step.operation in self._catalogue.observers, reversed(test.steps)))
         calls = [call for call in calls if call not in asked][: limits.SEQUENCE_LENGTH]
         while True:
-            longer = self.bench.run((*test.steps, *calls), check_types=True)
+            longer = self.bench.run((*test.steps, *calls), strictly=True)
             if not longer.observed.fault:
                 return longer
             if (failed := len(longer.outcomes) - len(test.steps)) < 0 or not calls:

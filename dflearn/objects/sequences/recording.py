@@ -13,7 +13,7 @@ from dflearn.objects.running import ObservedMachine
 from dflearn.objects.sequences.steps import Argument, Kind, Ref, Steps, made_by
 from dflearn.runtime.frames import Frame
 from dflearn.runtime.machine import Fault, Machine
-from dflearn.runtime.memory import OFFSET_BITS, Object
+from dflearn.runtime.memory import OFFSET_BITS, Memory, Object
 from dflearn.runtime.tracker import Flow, Tracker
 
 PREFIX = "dflearn_"
@@ -146,7 +146,10 @@ class Observing(_Recording, ObservedMachine):
 
 
 class Untracked(_Recording):
-    """It follows nothing, and so is quicker."""
+    """It follows nothing, and so is quicker. Its objects lie at other addresses, as they will under gcc."""
+
+    def _make_memory(self, work: int) -> Memory:
+        return Memory(work, spacing=101)
 
     def _make_tracker(self, on_flow: Callable[[Flow], object] | None) -> Tracker:
         return _Idle(self.executable.sites, self.memory, self._took, None)
