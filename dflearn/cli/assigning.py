@@ -36,12 +36,12 @@ def assign(file: Path, out: Path, roster: Path | None, count: int | None, seed: 
     from dflearn.homework.assigning import unvaried
     from dflearn.homework.assignment.reading import read_assignment
     from dflearn.homework.assignment.roster import read_roster
-    from dflearn.homework.replacing import named, write_assignment
+    from dflearn.homework.replacing import named, with_whole_lines, write_assignment
 
     if count and not roster:
         raise click.UsageError("--variants needs --roster, which says who gets which.")
     students = read_roster(roster) if roster else []
-    assignment = read_assignment(file)
+    assignment = read_assignment(file, () if force else with_whole_lines(out))
     written = write_assignment(assignment, out, students, seed, count, force)
     key = written.deal.key
 

@@ -76,6 +76,13 @@ def write_exam(assignment: Assignment, folder: Path, versions: int | None, seed:
         return Written(dealt, earlier, kept_key)
 
 
+def with_whole_lines(folder: Path) -> set[str]:
+    """The programs that were handed out from the folder with each line as one node. So they stay, short of --force."""
+    earlier = _decoded(_contents(folder / KEY_FILE), folder / KEY_FILE, force=False)
+    programs = (each for variant in earlier.variants.values() for each in variant.programs.items()) if earlier else ()
+    return {name for name, program in programs if program.level == "line" and not program.has_parts}
+
+
 def named(names: Sequence[str]) -> str:
     more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
     return ", ".join(names[:_NAMED]) + more

@@ -24,11 +24,18 @@ def parts_of(flow: DataFlow, id: int) -> list[Node]:
     return [] if part_of(id) else [node for node in flow.nodes if part_of(node.id) and node.id == id]
 
 
+def check_parts(flow: DataFlow, ids: Sequence[int]) -> None:
+    for id in filter(part_of, ids):
+        if not any(part_of(node.id) and node.id == id for node in flow.nodes):
+            raise UnreadableAnswer(f"There is no {flow.conventions.unit} {id}.")
+
+
 def lettered(flow: DataFlow, ids: Sequence[int], fits: Callable[[Node], bool] = lambda _: True) -> tuple[int, ...]:
     """A node, an edge or a path, with the letters that it left out. The first node is one that `fits`.
 
     A node or an edge that no part fits stays as it is, and is simply wrong.
     """
+    check_parts(flow, ids)
     if not any(parts_of(flow, id) for id in set(ids)):
         return tuple(ids)
     layers = [[node for node in flow.nodes if node.id == id] for id in ids]

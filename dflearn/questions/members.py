@@ -90,12 +90,14 @@ def _pairs(text: str, flow: DataFlow, hint: str) -> Iterator[tuple[Any, ...]]:
         rf"[dD]_?({id}) ?\({called}\) ?, ?[uU]_?({id}) ?\((?P=called)\)",
         rf"(?!and\b){first}{_GAP}({id}){_GAP}({id})(?:{_GAP}({id})(?: ?, ?({_OUTCOME})(?= ?[)\]>]))?)?",
     )
-    existing = [pair_member(pair) for pair in flow.pairs]
+    existing = {pair_member(pair): str(pair.outcome).lower() for pair in flow.pairs}
     for found in scan(text, "|".join(forms), _BRACKETS, hint):
         name, *numbers = (found[2], found[1], found[3]) if found[1] else found.groups()[3:7]
         member = _known(name, flow), *(node_id(number) for number in numbers if number)
-        tied = [each for each in existing if len(each) == 5 and each[:4] == member]
-        yield from [each for each in tied if each[4].lower() == (found[8] or "").lower()] or tied or [member]
+        alike, outcome = [each for each in existing if each[:4] == member], (found[8] or "").lower()
+        tied = [each for each in alike if len(each) == 5]
+        named = [each for each in alike if (each[4].lower() if each in tied else existing[each]) == outcome]
+        yield from (named if tied or len(named) == 1 else []) or tied or [member]
 
 
 def _lettered_pair(flow: DataFlow, member: tuple[Any, ...]) -> tuple[Any, ...]:

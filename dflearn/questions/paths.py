@@ -17,7 +17,7 @@ from dflearn.errors import DflearnError
 from dflearn.questions import layouts, routes
 from dflearn.questions.explanations import no_such_node, why_a_pair, why_no_definition, why_no_pair
 from dflearn.questions.grades import Grade, Marks, Reason
-from dflearn.questions.line_parts import lettered
+from dflearn.questions.line_parts import check_parts, lettered
 from dflearn.questions.naming import Named
 from dflearn.questions.question import Key, Question, shuffled
 from dflearn.questions.scanning import lists_paths, says_empty, tidied, unreadable
@@ -133,7 +133,10 @@ class JudgePath(Question):
             return True, None
         if not (no := _NO.fullmatch(answer)) or not any(map(str.isalnum, answer)):
             raise unreadable(answer, self.hint)
-        return False, node_id(no[1]) if no[1] else None
+        if not no[1]:
+            return False, None
+        check_parts(self.flow, [blamed := node_id(no[1])])
+        return False, blamed
 
 
 @dataclass(frozen=True, eq=False)

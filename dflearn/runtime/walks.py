@@ -8,7 +8,7 @@ from dflearn import limits
 from dflearn.analysis.bare_graph import FUNCTION
 from dflearn.analysis.data_flow import DataFlow
 from dflearn.analysis.graph import Edge, Node
-from dflearn.analysis.node_ids import path_text, read_path
+from dflearn.analysis.node_ids import part_of, path_text, read_path
 from dflearn.analysis.pairs import PairKey, key_of
 from dflearn.analysis.worklist import reverse_postorder
 from dflearn.errors import DflearnError
@@ -59,6 +59,8 @@ class Walker:
             ids = read_path(without_label(test))
         except DflearnError:
             raise misfit(test, "this graph has no program, so a test is a path such as 1-2-4") from None
+        if lettered := list(filter(part_of, ids)):
+            raise misfit(test, f"there is no node {lettered[0]}")
         if ids[0] != self._graph.entry.id:
             raise misfit(test, f"a test path must start at the entry, node {self._graph.entry.id}")
         for source, target in pairwise(ids):

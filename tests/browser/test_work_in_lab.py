@@ -159,6 +159,7 @@ def test_undo_and_shift_enter(lab):
     keys.press("Enter")
     expect(ask.locator(".df-practice-verdict")).to_have_text("✓ Right: 100%")
     ask.get_by_role("button", name="Try again").press("Shift+Enter")
+    expect(cells.nth(2)).to_have_class(re.compile("jp-mod-active"))
     ask.get_by_label("Your answer").press("Shift+Enter")
     expect(cells.nth(2)).to_have_class(re.compile("jp-mod-active"))
     heap.get_by_label("Test").fill("n=42")

@@ -70,11 +70,11 @@ def test_data_flow(criterion, query, seed):
                 covered(program, test, query.replace("(x)", f"({var})")),
             )
             if criterion == "all-defs":
-                expected = {goal.pairs[0].definition for goal in built_in if goal.pairs[0].var == var}
+                expected = {int(goal.pairs[0].definition) for goal in built_in if goal.pairs[0].var == var}
                 found = {goal.marked[0].source.span.line for goal in asked}
             else:
                 pairs = [goal.pair for goal in built_in if goal.pair.var == var]
-                expected = {(pair.definition, pair.use, pair.outcome) for pair in pairs}
+                expected = {(int(pair.definition), int(pair.use), pair.outcome) for pair in pairs}
                 steps = (goal.marked for goal in asked)
                 found = {(first.source.span.line, use.source.span.line, use.settles) for first, use in steps}
             assert found == expected

@@ -198,8 +198,9 @@ def test_a_frozen_key_is_graded_without_computing_coverage(decided, monkeypatch)
 def test_two_edges_to_one_line_are_told_apart_by_outcome():
     program = subject("input(a);\nif (a > 0) b = 1; else b = 2;\noutput(b);", level="line")
     question = thaw(program, {"kind": "covered-pairs", "tests": ["a=1"], "var": "a"})
-    assert question.solution == "{(a, 1, (2, 2, true))}"
-    assert [question.grade(answer).score for answer in ("(a,1,(2,2,True))", "(a,1,(2,2,false))")] == [1, 0]
+    assert question.solution == "{(a, 1, (2a, 2b))}"
+    answers = ("(a,1,(2a,2b))", "(a,1,(2,2,True))", "(a,1,(2a,2c))", "(a,1,(2,2,false))")
+    assert [question.grade(answer).score for answer in answers] == [1, 1, 0, 0]
 
 
 @pytest.mark.parametrize(

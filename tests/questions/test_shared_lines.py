@@ -5,6 +5,7 @@ import json
 import pytest
 from questions.programs import subject
 
+import dflearn
 from dflearn.questions import KINDS, UnreadableAnswer, practice_questions, thaw
 
 # 1 input(n); 2 s = 0; 3a i = 0; 3b i < n; 3c i++; 4 s = s + i; 5a the test; 5b s = 1; 6 output(s)
@@ -55,3 +56,17 @@ def test_a_question_about_a_whole_line_says_so():
     question = ask("defs", node=5)
     assert "line 5 (5a to 5b)" in question.prompt
     assert question.solution == "{s}"
+
+
+@pytest.mark.parametrize("answer", ["2-3a-3b-4n", "2-3d-3b-4"])
+def test_a_part_that_is_not_there_is_not_taken_for_its_line(answer):
+    for question in (ask("du-paths", var="s"), ask("give-path", var="s", definition=2, use=4)):
+        with pytest.raises(UnreadableAnswer, match="There is no line"):
+            question.grade(answer)
+
+
+def test_nor_in_a_verdict_or_in_a_test_of_a_bare_graph():
+    with pytest.raises(UnreadableAnswer, match="There is no line 4z"):
+        ask("judge-path", var="s", path=[2, "3a", "3b", 4, "3c", "3b", 4]).grade("no, 4z")
+    with pytest.raises(dflearn.DflearnError, match="no node 2x"):
+        dflearn.graph({"edges": [[1, 2]]}).run("1-2x")

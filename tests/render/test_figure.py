@@ -101,7 +101,7 @@ def test_a_function_with_no_graph_is_refused(function, message):
 
 
 def test_nodes_that_share_a_line_are_drawn_apart():
-    assert texts(Figure(subject("for (i = 0; i < 3; i++)\n  output(i);", level="line"))).count("1") == 3
+    assert {"1a", "1b", "1c"} <= set(texts(Figure(subject("for (i = 0; i < 3; i++)\n  output(i);", level="line"))))
 
 
 def test_a_bare_graph_has_its_uses_on_each_edge():

@@ -29,7 +29,7 @@ def conventions_in(table: Table) -> dict[str, Any]:
     return {name: value.lower() for name, value in table.given(CONVENTIONS).items()}
 
 
-def read_program(table: Table, conventions: dict[str, Any], folder: Path) -> ProgramText:
+def read_program(table: Table, conventions: dict[str, Any], folder: Path, splits_lines: bool) -> ProgramText:
     """It is built up a field at a time, so that an error can name the field that caused it."""
     table.allow((*_ORIGINS, "function", *CONVENTIONS, "precondition", "infeasible", "vary"))
     if len(origins := list(table.given(_ORIGINS))) != 1:
@@ -43,7 +43,7 @@ def read_program(table: Table, conventions: dict[str, Any], folder: Path) -> Pro
     if function and program.is_graph:
         raise table.error("A graph with no program has no functions.", "function")
     with table.blaming(*origins, *table.given(["function"])):
-        _analyse(split := replace(program, has_parts=program.level == "line"))
+        _analyse(split := replace(program, has_parts=splits_lines and program.level == "line"))
     program = split if any(part_of(node.id) for node in split.subject.flow.nodes if not split.is_graph) else program
     with table.blaming("precondition"):
         _analyse(program := replace(program, precondition=precondition))

@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import MISSING, dataclass, fields, replace
 from pathlib import Path
@@ -48,7 +48,8 @@ class Assignment:
     notes: tuple[str, ...] = ()
 
 
-def read_assignment(path: Path) -> Assignment:
+def read_assignment(path: Path, whole_lines: Collection[str] = ()) -> Assignment:
+    """In the programs that `whole_lines` names, statements that share a line stay one node."""
     top = Table(path.name, _parsed(path))
     if (format := top.get("format", int)) != FORMAT:
         raise top.error(f"This dflearn reads format {FORMAT}, not {format}.", "format")
@@ -62,7 +63,9 @@ def read_assignment(path: Path) -> Assignment:
 
     listed = Table(f"{path.name}, [programs]", top.get("programs", dict))
     tables = {name: Table(f"{path.name}, program {name!r}", listed.get(name, dict)) for name in listed.values}
-    programs = {name: read_program(table, conventions, path.parent) for name, table in tables.items()}
+    programs = {
+        name: read_program(table, conventions, path.parent, name not in whole_lines) for name, table in tables.items()
+    }
     if not programs:
         raise top.error("There are no programs. Each starts with [programs.NAME].", "programs")
     fixed = {name for name, table in tables.items() if not table.get("vary", bool, True)}
