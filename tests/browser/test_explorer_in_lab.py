@@ -145,3 +145,23 @@ def test_a_reopened_notebook_shows_a_picture_trusted_or_not(lab):
     lab.reopen_without_kernel()
     expect(lab.output(0).get_by_role("img", name=re.compile("def-use graph"))).to_be_visible()
     expect(lab.output(0)).not_to_contain_text("widget")
+
+
+def test_a_bug_parts_of_a_line_and_direct_tours(lab):
+    source = "input(n);\nfor (i = 0; i < n; i++)\n  output(i);\nz = 0;\nif (n > 5) {\n  y = n / z;\n  output(y);\n}"
+    lab.open([f"import dflearn\ndflearn.parse({source!r}, level='line').explore(['n=2'])"])
+    lab.command("notebook:run-cell")
+    explorer = lab.output(0).locator(".df-explorer")
+    explorer.locator(".df-table .df-blocked[data-goal='(y, 6, 7)']").click()
+    expect(explorer.locator(".df-words")).to_contain_text("⊘ Blocked.")
+    expect(explorer.locator(".df-figures")).to_contain_text("division by zero")
+    expect(explorer.locator(".df-goals .df-legend")).to_contain_text("blocked")
+
+    explorer.get_by_role("button", name="d2c(i)").click()
+    expect(explorer.locator(".df-words")).to_contain_text("dcu = {2c, 3}")
+    assert "(n, 1, 6)" in goals(explorer, ".df-feasible")
+    explorer.get_by_label("New test").fill("n=6")
+    explorer.get_by_label("New test").press("Enter")
+    expect(explorer.locator(".df-table .df-covered[data-goal='(n, 1, (5, 6))']")).to_be_visible()
+    explorer.get_by_label("Direct").check()
+    expect(explorer.locator(".df-table .df-infeasible[data-goal='(n, 1, (5, 6))']")).to_be_visible()
