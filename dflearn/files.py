@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -49,6 +50,9 @@ def check_apart(output: Path, program: Path) -> None:
     with suppress(OSError, ValueError):
         if output.samefile(program):
             raise DflearnError(f"{output} is the program itself. Choose another name.")
+        included = re.findall(r'#\s*include\s*"([^"\n]+)"', read_text(program)) if program.is_file() else []
+        if output.resolve() in ((program.parent / name).resolve() for name in included):
+            raise DflearnError(f"{output} is included by the program. Choose another name.")
 
 
 def _replace(path: Path, data: bytes) -> None:

@@ -11,6 +11,7 @@ from dflearn.analysis.worklist import reverse_postorder
 from dflearn.ir import library, values
 from dflearn.ir.code import Assign, Call, Function, Instruction, Invocation, LibraryCall, Return
 from dflearn.ir.values import Role, Site, Term, Variable
+from dflearn.lang.types import Pointer
 
 
 def in_a_program(analysis: Analysis) -> tuple[Anomaly, ...]:
@@ -23,13 +24,17 @@ def in_a_program(analysis: Analysis) -> tuple[Anomaly, ...]:
 
 
 class _Events:
-    """Freed memory is followed in two ways: as a region that is one object, and as the variable that was freed."""
+    """Freed memory is followed in two ways: as a region that is one object, and by where the freed pointer is kept."""
 
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
         self._points_to = analysis.points_to
         self._never_return: set[str] = set()
         self._freed_parameters: set[Variable] = set()
+        steps_of_all = (step for function in analysis.calls.functions for step in function.instructions())
+        assigned = {values.root(step.place) for step in steps_of_all if isinstance(step, Assign)}
+        parameters = {it for function in analysis.calls.functions for it in function.parameters if not it.is_addressed}
+        self._constant_parameters = parameters - assigned
         for name in reversed(analysis.calls.top_down):
             function = analysis.module.functions[name]
             steps = reverse_postorder([function.entry], self._successors)
@@ -93,21 +98,41 @@ class _Events:
             region, where = location.region, (location.name, node, site.span)
             if isinstance(step, LibraryCall) and site is step.allocates:
                 yield Event("def", region, *where)
-            elif region.kind in (Kind.HEAP, Kind.POINTEE):
+            elif region.kind in (Kind.HEAP, Kind.POINTEE, Kind.INPUT):
                 yield Event("use", region, *where, sure)
                 is_passed = isinstance(step, Call) and site in (step.use, step.definition)
                 for pointer in step.arguments if isinstance(step, Call) and is_passed else followed.get(site, ()):
-                    if (variable := _variable_of(pointer)) and region in self._regions(step, pointer):
-                        yield Event("use", variable, *where, not is_passed)
-            elif region.variable and kind not in ("c", "p"):
-                yield Event("def", region.variable, *where)
+                    if (holder := self._holder(step, pointer)) and region in self._regions(step, pointer):
+                        yield Event("use", holder, *where, not is_passed)
+            if kind not in ("c", "p"):
+                yield Event("def", ("holds", location), *where)
         for pointer in self._freed(step):
             assert isinstance(step, Invocation)
             regions = self._regions(step, pointer)
-            keys = [_variable_of(pointer), *(region for region in regions if region.single and len(regions) == 1)]
+            # A function that may free its argument may also give it back unharmed.
+            is_one = len(regions) == 1 and regions[0].single and not (isinstance(step, Call) and _gives_a_pointer(step))
+            keys = [self._holder(step, pointer), regions[0] if is_one else None]
             for key in filter(None, keys) if regions else ():
                 for kind in ("use", USED_AFTER_FREE):
                     yield Event(kind, key, regions[0].name, node, step.span, sure=isinstance(step, LibraryCall))
+
+    def _holder(self, step: Instruction, pointer: Term) -> Hashable | None:
+        """The one variable or member that a pointer is read from, before any cast or arithmetic."""
+        while isinstance(pointer, values.Convert | values.Offset):
+            pointer = pointer.parts[0]
+        if not isinstance(pointer, values.Load) or not self._is_fixed(pointer.place):
+            return None
+        read = [access.location for access in self._analysis.accesses.of[step] if access.site is pointer.site]
+        return ("holds", read[0]) if len(read) == 1 else None
+
+    def _is_fixed(self, place: values.Place) -> bool:
+        """Whether a place is the same memory throughout a call, as `s.d` is, and `p->d` if p is never assigned."""
+        while isinstance(place, values.MemberOf):
+            place = place.base
+        if isinstance(place, values.Pointee) and isinstance(place.pointer, values.Load):
+            base = place.pointer.place
+            return isinstance(base, values.Named) and base.variable in self._constant_parameters
+        return isinstance(place, values.Named)
 
     def _freed(self, step: Instruction) -> list[values.Value]:
         """The pointers that an instruction frees, or passes to a function that may free them."""
@@ -136,13 +161,8 @@ def _pointers_followed(step: Instruction) -> Iterator[tuple[Site | None, list[va
             yield effect.site, [step.arguments[index]]
 
 
-def _variable_of(pointer: Term) -> Variable | None:
-    """The variable that a pointer is read from, before any cast or arithmetic."""
-    while isinstance(pointer, values.Convert | values.Offset):
-        pointer = pointer.parts[0]
-    is_named = isinstance(pointer, values.Load) and pointer.site is not None
-    place = pointer.place if isinstance(pointer, values.Load) and is_named else None
-    return place.variable if isinstance(place, values.Named) else None
+def _gives_a_pointer(call: Call) -> bool:
+    return call.result is not None and isinstance(call.result.type, Pointer)
 
 
 def _is_local(region: Region, function: Function) -> bool:

@@ -10,7 +10,15 @@ import click
 
 from dflearn.cli import json_forms
 from dflearn.cli.common import FILE, as_json, print_json, program_command
-from dflearn.cli.options import check_mark, gathered, percentage, solver_options, steps_option, test_options
+from dflearn.cli.options import (
+    BELOW_THE_MARK,
+    check_mark,
+    gathered,
+    percentage,
+    solver_options,
+    steps_option,
+    test_options,
+)
 from dflearn.coverage.criteria import CRITERIA
 from dflearn.program.program import Program
 from dflearn.program.results import Report
@@ -75,6 +83,9 @@ def _suite_command(choose: Callable[..., Report]) -> click.Command:
         else:
             click.echo(repr(report))
         check_mark(fail_under, report.ratio, f"coverage is {report.figure}")
+        if fail_under == 100 and not report.adequate:
+            click.echo("dflearn: no suite is adequate while the program has a bug.", err=True)
+            raise SystemExit(BELOW_THE_MARK)
 
     return program_command(command)
 

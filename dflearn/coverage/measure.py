@@ -158,7 +158,7 @@ class Coverage:
 
     @property
     def adequate(self) -> bool:
-        return not self.missing
+        return not self.missing and not self.bugs
 
     @property
     def ratio(self) -> Fraction | None:

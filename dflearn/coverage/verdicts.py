@@ -33,17 +33,22 @@ class Infeasible:
 
 @dataclass(frozen=True)
 class Bug:
-    """The statement at `span` faults in every run that reaches it, as it does in the run of `test`."""
+    """The statement at `span` faults in every run that reaches it, as it does in the run of `test`.
+
+    If it is `partial`, that is so only of an operand after `&&`, `||` or `?`, which some runs skip.
+    """
 
     span: Span
     fault: Fault
     test: str
+    partial: bool = False
 
     def __str__(self) -> str:
         if self.fault.is_endless:
             return f"No run that reaches line {self.span.line} finishes: the program loops or calls itself for ever."
         where = "" if self.fault.span == self.span else f"on line {self.fault.line}, "
-        return f"Line {self.span.line} faults in every run that reaches it: {where}{self.fault.message}."
+        line = f"A condition on line {self.span.line}" if self.partial else f"Line {self.span.line}"
+        return f"{line} faults in every run that reaches it: {where}{self.fault.message}."
 
 
 @dataclass(frozen=True)

@@ -61,6 +61,8 @@ def unordered_operands(node: syntax.Node) -> tuple[syntax.Node, ...]:
             return node.callee, *node.arguments
         case syntax.Index():
             return node.base, node.index
+        case syntax.Braces():
+            return tuple(item.value for item in node.items)
         case syntax.Assignment():
             return node.target, node.value
     return ()

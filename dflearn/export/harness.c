@@ -381,5 +381,11 @@ int main(void)
 #define ungetc dflearn_ungetc
 #define feof dflearn_feof
 
+/* gcc folds a comparison of two literals to -1 or 1, where the C library gives the difference. */
+int (*volatile dflearn_strcmp)(const char *, const char *) = strcmp;
+int (*volatile dflearn_strncmp)(const char *, const char *, size_t) = strncmp;
+#define strcmp(...) dflearn_strcmp(__VA_ARGS__)
+#define strncmp(...) dflearn_strncmp(__VA_ARGS__)
+
 /* A function that is only inline would have no code of its own to call. */
 #define inline

@@ -55,12 +55,24 @@ def _rows(subject: Subject, model: Sheet, sheets: list[Sheet], traces: list[Trac
     else:
         header, *table = _table(subject, model, own, traces)
         bodies = [[row] for row in table]
-    first = min(model.tests)
+    first = _first_line(model)
     yield from (header if line == model.header else row for line, row in model.rows.items() if line < first)
     for test, body in zip(listed, bodies, strict=True):
         place = _Place() if test is None else places[test.sheet].pop(test.line, _Place())
         yield from (*place.above, *body, *place.below)
     yield from places[model][0].above
+
+
+def _first_line(sheet: Sheet) -> int:
+    """Where the title ends. A comment just above the first test is its own only if another test has one too."""
+    first, *others = sheet.tests
+    is_own = _has_a_comment(sheet, first) and any(_has_a_comment(sheet, line) for line in others)
+    return first - 1 if is_own else first
+
+
+def _has_a_comment(sheet: Sheet, line: int) -> bool:
+    above = "".join(sheet.rows.get(line - 1, []))
+    return above.startswith(("#", "//")) and not above.startswith("# expected") and line - 1 != sheet.header
 
 
 def _shares_its_line(subject: Subject, test: Listed) -> bool:
@@ -70,20 +82,20 @@ def _shares_its_line(subject: Subject, test: Listed) -> bool:
 def _places(sheet: Sheet, kept: set[tuple[Sheet, int]]) -> dict[int, _Place]:
     """By the test's line, and under 0 for the end of the file.
 
-    A comment belongs to the test below it, and `# expected` to the one above. Any other row outlives a dropped test.
+    A line of comment belongs to the test just below it, and `# expected` to the one above. Any other row
+    outlives a dropped test.
     """
     places: dict[int, _Place] = {}
-    first, last, waiting = min(sheet.tests), _Place(), _Place()
+    first, last, waiting = _first_line(sheet), _Place(), _Place()
     header = [cell.strip() for cell in sheet.rows.get(sheet.header or 0, [])]
     for line, row in sheet.rows.items():
         if line in sheet.tests and (sheet, line) in kept:
             places[line], last, waiting = waiting, waiting, _Place()
         elif line in sheet.tests:
             last = _Place()
-            waiting.above = [
-                it for it in waiting.above if (text := "".join(it).strip()) and not text.startswith(("#", "//"))
-            ]
-        elif line > first and not (header and [cell.strip() for cell in row] == header):
+            own_comment = 1 if line > first and _has_a_comment(sheet, line) else 0
+            waiting.above = [it for it in waiting.above[: len(waiting.above) - own_comment] if "".join(it).strip()]
+        elif line >= first and not (header and [cell.strip() for cell in row] == header):
             (last.below if "".join(row).startswith("# expected") else waiting.above).append(row)
     return places | {0: waiting}
 

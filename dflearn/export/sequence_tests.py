@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, zip_longest
 
 from dflearn.export import spelling
+from dflearn.export.sequence_library import for_gcc
 from dflearn.export.sequence_text import Writer, library
 from dflearn.lang.types import VOID, Pointer, Struct, Type, is_character
 from dflearn.objects.classes import bases
@@ -40,7 +41,7 @@ def to_c(catalogue: Catalogue, tests: Sequence[tuple[Execution, Sequence[Target]
     ]
     body = "\n".join([*functions, _main(names, [execution for execution, _ in tests], taken)])
     headers, ignored = _includes(catalogue, body), _ignoring(catalogue, (execution for execution, _ in tests))
-    return f"{ignored}{library(catalogue)}\n{spelling.comment(title)}\n#undef NDEBUG\n{headers}\n{body}"
+    return f"{ignored}{for_gcc(catalogue)}\n{spelling.comment(title)}\n#undef NDEBUG\n{headers}\n{body}"
 
 
 def _ignoring(catalogue: Catalogue, tests: Iterable[Execution]) -> str:

@@ -1,6 +1,6 @@
 """What lowering knows as it goes: the names in scope, and the function that it is building."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -42,7 +42,9 @@ Meaning = Variable | Constant | FunctionName | Type
 
 
 class Context:
-    def __init__(self, source: Source, unit: syntax.Unit, inference: Inference, right_to_left: bool = False) -> None:
+    def __init__(
+        self, source: Source, unit: syntax.Unit, inference: Inference, right_to_left: Collection[type] = ()
+    ) -> None:
         self.source = source
         self.right_to_left = right_to_left
         self.dialect = unit.dialect

@@ -36,10 +36,10 @@ def value(cx: Context, node: syntax.Expression) -> Value:
     return read(cx, term(cx, node), node.span)
 
 
-def values(cx: Context, nodes: Sequence[syntax.Expression]) -> list[Value]:
+def values(cx: Context, nodes: Sequence[syntax.Expression], of: type = syntax.Call) -> list[Value]:
     """Values from left to right: a side effect in one does not change those before it."""
     done: list[Value] = []
-    held, step = 0, -1 if cx.right_to_left else 1
+    held, step = 0, -1 if of in cx.right_to_left else 1
     for node in nodes[::step]:
         if held < len(done) and has_effects(node):
             done[held:], held = [cx.hold(earlier) for earlier in done[held:]], len(done)
@@ -127,7 +127,7 @@ def term(cx: Context, node: syntax.Expression) -> Value | Place:
             effect(cx, node.left)
             return value(cx, node.right)
         case syntax.Binary():
-            left, right = values(cx, (node.left, node.right))
+            left, right = values(cx, (node.left, node.right), syntax.Binary)
             return arithmetic.binary(node.symbol, left, right, node.symbol_span)
         case syntax.Unary(symbol="*"):
             return _pointee(value(cx, node.operand), node.span)
@@ -203,7 +203,7 @@ def _address_of(cx: Context, node: syntax.Expression) -> Value:
 
 
 def _subscript(cx: Context, node: syntax.Index) -> Place:
-    early = cx.hold(value(cx, node.index)) if cx.right_to_left and has_effects(node) else None
+    early = cx.hold(value(cx, node.index)) if syntax.Index in cx.right_to_left and has_effects(node) else None
     base = term(cx, node.base)
     if not isinstance(base.type, Array):
         base = read(cx, base, node.base.span)
@@ -245,7 +245,7 @@ def _update(cx: Context, node: syntax.Assignment | syntax.Step, wanted: bool) ->
     """An assignment, `+=` or `++`. Its value is kept aside, so that using it is no use of the variable."""
     target = node.target if isinstance(node, syntax.Assignment) else node.operand
     source = node.value if isinstance(node, syntax.Assignment) else syntax.Literal(node.span, 1, INT)
-    early = cx.hold(calls.value_for(cx, source, target)) if cx.right_to_left else None
+    early = cx.hold(calls.value_for(cx, source, target)) if syntax.Assignment in cx.right_to_left else None
     place = assignable(cx, target)
     if isinstance(place.type, Array) or not place.type.size:
         raise SourceError(f"Something of type {place.type} cannot be assigned as a whole.", target.span)

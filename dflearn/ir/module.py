@@ -1,6 +1,6 @@
 """A whole syntax tree to a module."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import count
 
@@ -19,8 +19,8 @@ from dflearn.lang.types import INT, VOID, Array, Signature
 _INFERENCE_ROUNDS = 12
 
 
-def lower(source: Source, unit: syntax.Unit, right_to_left: bool = False) -> Module:
-    """`right_to_left` reverses the order of operands wherever C leaves it open, as a compiler may."""
+def lower(source: Source, unit: syntax.Unit, right_to_left: Collection[type] = ()) -> Module:
+    """`right_to_left` names the kinds of syntax whose operands go in that order, as a compiler may have them."""
     with source.locating():
         inference = Inference(unit)
         for _ in range(_INFERENCE_ROUNDS):

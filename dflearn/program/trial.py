@@ -70,6 +70,8 @@ class Trial:
         wanted = self._judge.undecided((goal for goal in self._judge.meter.goals if goal not in met), self.budget)
         with progress("Deciding goals", len(wanted)) as advance:
             self._judge.decide(wanted, self.budget, advance)
+        if not wanted:
+            self._judge.look_for_bugs(runs, self.budget)
 
     def _decided(self, runs: list[Measured]) -> list[Measured]:
         with until_interrupted():

@@ -148,7 +148,7 @@ def paths(subject: Subject, listing: Listing, title: str) -> Document:
 def anomalies(subject: Subject) -> Document:
     title, found = "Data-flow anomalies", list(enumerate(subject.anomalies, 1))
     if not found:
-        return document(subject, title, [Sentence("There are no anomalies.")])
+        return document(subject, title, [Sentence("No anomalies were found.")])
     marks = tuple(
         Mark(span, "anomaly", f"⚠{number}")
         for number, anomaly in found

@@ -62,6 +62,8 @@ def by_kind(coverage: Coverage) -> dict[str, Coverage]:
 
 def adequacy(coverage: Coverage) -> str:
     """Tests that miss only unknown goals may yet be adequate, so they are not called inadequate."""
+    if coverage.bugs and not coverage.missing:
+        return "Not adequate until the program's bug is mended."
     if coverage.ratio is None:
         return "Any test set is adequate."
     if coverage.adequate:

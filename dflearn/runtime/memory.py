@@ -139,6 +139,13 @@ class Object:
         self.data[offset : offset + len(data)] = data
         self.known[offset : offset + len(data)] = known or b"\1" * len(data)
 
+    def is_padding(self, offset: int) -> bool:
+        """Whether the byte lies between the members of a struct. A copy may read it, though it has no value."""
+        type = self.region.type
+        return len(self.region.fields) > 1 and not any(
+            True for _ in layout.cells_between(type, offset, offset + 1, True)
+        )
+
     def check_member(self, pointer: MemberPointer, offset: int, size: int) -> None:
         """It is a fault for `size` bytes at an offset to lie outside the member that the pointer was taken from."""
         if not pointer.start <= offset <= pointer.end - size:
@@ -222,7 +229,8 @@ class Memory:
             return Trap("out-of-bounds", "it writes to a string literal")
         name, cell = found.region.name.removeprefix("*"), layout.fields(found.region.type)[0].type.size or 1
         cell = found.region.type.element.size if isinstance(found.region.type, Array) else cell
-        return bad_index(name, offset // cell, found.size // cell)
+        first_outside = found.size if 0 <= offset < found.size else offset
+        return bad_index(name, first_outside // cell, found.size // cell)
 
 
 def bad_index(name: str, index: int, length: int) -> Trap:

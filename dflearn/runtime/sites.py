@@ -68,6 +68,8 @@ class Sites(dict[Region, Shape]):
         """For each translated transition that ends a decision, the sites of the p-uses that it reports."""
         self.uniform: set[int] = set()
         """The sites that reach only objects which hold nothing but cells of the site's own type."""
+        self.wide: set[int] = set()
+        """The sites that may touch several cells at once, or padding, as they do through a cast pointer."""
         touches = [touch for touches in analysis.touches.own.values() for touch in touches]
         reached = [[cells(at, touch.type) for at in analysis.points_to.origins(touch.targets)] for touch in touches]
         self._punned = {touched[0].region for found in reached for touched, sure in found if not sure}
@@ -84,6 +86,8 @@ class Sites(dict[Region, Shape]):
     def _classify(self, touch: Touch, found: list[tuple[list[Cell], bool]]) -> None:
         fields = {cell.field for touched, _ in found for cell in touched}
         regions = [touched[0].region for touched, _ in found]
+        if not all(sure for _, sure in found):
+            self.wide.add(touch.site.id)
         if len(fields) == 1 and all(sure for _, sure in found) and not any(region.is_hidden for region in regions):
             self.fields[touch.site.id] = fields.pop()
             alike = all([field.type for field in region.fields] == [touch.type] for region in regions)

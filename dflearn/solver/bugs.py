@@ -9,7 +9,7 @@ from dflearn.analysis.graph import Node
 from dflearn.analysis.worklist import reverse_postorder
 from dflearn.coverage.goals import Goal, PatternGoal
 from dflearn.coverage.verdicts import Bug
-from dflearn.ir.code import Call, Instruction, Return, Statement
+from dflearn.ir.code import Branch, Call, Instruction, Return, Statement
 from dflearn.runtime.trace import Trace
 from dflearn.solver.encoding import Encoding
 from dflearn.solver.pool import Pool
@@ -103,6 +103,8 @@ class BugSearch:
             return  # It is the same loop.
         escapes = formula.happens([FINISHED]) if is_endless else terms.not_(formula.faults_in(statement))
         spared = [formula.reaches(statement), escapes]
+        if unfinished := self._unfinished(statement) if self._spares_some(statement) else None:
+            spared = [formula.happens(edge.id for edge in unfinished.edges)]
         if not encoding.ask(encoding.prover.linear, spared, _WORK).refuted:
             if run and not is_endless:
                 self._try(encoding, spared)
@@ -113,7 +115,7 @@ class BugSearch:
             self.doubted.add(statement)
             run = next(self._faulting_in(statement), None)
         if run and run.fault and self._is_open(statement):
-            self.found[statement] = Bug(statement.span, run.fault, run.test)
+            self.found[statement] = Bug(statement.span, run.fault, run.test, partial=unfinished is not None)
 
     def _try(self, encoding: Encoding, claims: list[Term]) -> None:
         for test in encoding.tests_where(claims, encoding.prover.linear, _WORK):
@@ -127,8 +129,23 @@ class BugSearch:
         """Whether it is neither known to be a bug, nor the way to one, nor known to spare some run."""
         if any(statement in bug.fault.statements for bug in self.found.values()):
             return False
+        return not self._spares_some(statement) or self._unfinished(statement) is not None
+
+    def _spares_some(self, statement: Statement) -> bool:
         node = self._analysis.blocks.node_of[statement]
-        return not any(_is_spared(run.trace, statement, node) for run in self._pool.runs.values())
+        return any(_is_spared(run.trace, statement, node) for run in self._pool.runs.values())
+
+    def _unfinished(self, statement: Statement) -> Branch | None:
+        """A later condition of the statement that a faulting run came to, and that no run has evaluated."""
+        faulting = [run for run in self._faulting_in(statement) if run.fault and not run.fault.is_endless]
+        for edge in (edge for step in statement.instructions if isinstance(step, Branch) for edge in step.edges):
+            if not edge.ends_statement and any(edge.id in run.transitions for run in faulting):
+                following = statement.instructions[statement.instructions.index(edge.target) :] if edge.target else []
+                condition = next((step for step in following if isinstance(step, Branch)), None)
+                ways = {way.id for way in condition.edges} if condition else set()
+                if ways and all(ways.isdisjoint(run.trace.transitions) for run in self._pool.runs.values()):
+                    return condition
+        return None
 
 
 def _is_spared(trace: Trace, statement: Statement, node: Node) -> bool:

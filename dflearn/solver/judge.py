@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 OnVerdict = Callable[[Goal, Verdict], object]
 _SAMPLES_FOR_A_SUITE = 300
+_SPARING_RUNS = 20
 
 
 @dataclass(frozen=True)
@@ -107,6 +108,17 @@ class Judge:
             self.bugs = self._decider.bugs
             if not stop.is_set():
                 self._tried |= dict.fromkeys(wanted, budget)
+
+    def look_for_bugs(self, runs: Sequence[Measured], budget: float) -> None:
+        """For tests that leave no goal to decide. One that faults may yet show a bug."""
+        faulting = {run.trace.fault.span: run for run in runs if run.trace.fault and run.trace.fault.is_unintended}
+        if faulting and budget:
+            with self._lock:
+                for run in (*faulting.values(), *runs[:_SPARING_RUNS]):
+                    self._decider.pool.add(run.trace.test)
+                self._decider.stop = Event()
+                list(self._decider.decide([], budget))
+                self.bugs = self._decider.bugs
 
     def _learn(self, single: Goal, verdict: Verdict) -> list[Goal]:
         """Gives the goals that now have a verdict: the goal itself, or those that it is half of."""

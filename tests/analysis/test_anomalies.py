@@ -55,3 +55,22 @@ def test_a_bare_graph():
         "z is defined at node 1, and that value is never used.",
     ]
     assert "never used" in repr(graph.anomalies())
+
+
+@pytest.mark.parametrize(
+    ("body", "count"),
+    [
+        ("free(s->d); return s->d[0];", 1),
+        ("free(s->d); free(s->d); return 0;", 1),
+        ("free(s->d); s->d = malloc(4); s->d[0] = 1; return s->d[0];", 0),
+        ("for (int i = 0; i < 3; i++, s++) free(s->d); return 0;", 0),
+        ("free(s[0].d); return s[1].d[0];", 0),
+        ("free(s->d); s = s->next; return s->d[0];", 0),
+        ("s = without(s); s = without(s); return s ? s->d[0] : 0;", 0),
+    ],
+)
+def test_a_freed_member_is_followed(body, count):
+    source = f"""struct S {{ int *d; struct S *next; }};
+        struct S *without(struct S *s) {{ if (s && !s->d) {{ struct S *n = s->next; free(s); return n; }} return s; }}
+        int f(struct S *s) {{ {body} }}"""
+    assert [it.kind for it in dflearn.parse(source, "f").anomalies()].count("used-after-free") == count

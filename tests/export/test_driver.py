@@ -246,3 +246,15 @@ def test_code_that_depends_on_the_order_of_evaluation(run, statement):
 )
 def test_other_code_stays_as_it_was_written(run, source):
     assert AS_WRITTEN in assert_passes(run, dflearn.parse(source, "f"), ["op=1"])
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "int c; int next(void) { return ++c; } struct P { int a, b; };\n"
+        "int f(int n) { struct P p = {.b = next(), .a = next()}; return p.a * 10 + p.b + n; }",
+        'int f(int n) { return n + strcmp("a", "d") + strncmp("z", "a", 1); }',
+    ],
+)
+def test_a_driver_passes_where_gcc_has_a_choice(gcc, source):
+    assert subprocess.run([gcc(dflearn.parse(source).cover(["1"]).to_c_driver())], capture_output=True).returncode == 0

@@ -103,3 +103,17 @@ def test_a_report_is_not_saved_over_its_graph(tmp_path):
     (path := tmp_path / "g.json").write_text(GRAPH)
     with pytest.raises(dflearn.DflearnError, match="is the program itself"):
         dflearn.load(path).generate().save(path)
+
+
+def test_the_first_tests_comment_moves_with_it(command):
+    text = "# suite\n# plain\nx=1, y=2\n# x=9, y=9 is for later\n# again\nx=2, y=2\n# negative\nx=-1, y=2\n"
+    saved = command("minimise", text, "t.txt")
+    assert saved.startswith("# suite\n")
+    assert all(part in saved for part in ("# plain\nx=1, y=2\n", "# negative\nx=-1, y=2\n", "# x=9, y=9 is for later"))
+
+
+def test_the_output_is_never_a_header_of_the_program(tmp_path):
+    (header := tmp_path / "own.h").write_text("#define ONE 1\n")
+    (tmp_path / "p.c").write_text('#include "own.h"\nint f(int n) { return n + ONE; }')
+    assert CliRunner().invoke(main, ["generate", str(tmp_path / "p.c"), "-o", str(header)]).exit_code == 2
+    assert header.read_text() == "#define ONE 1\n"

@@ -225,6 +225,9 @@ NEXT = "static int next(struct Box *b) { return ++b->n; }\nstatic int less(int x
     [
         (NEXT + "int gap(struct Box *b) { return less(next(b), next(b)); }", True),
         (NEXT + "int put(struct Box *b) { b->n = 0; b->cells[2] = 7; return b->n + next(b); }", True),
+        (NEXT + "int mix(struct Box *b) { return less(next(b), next(b)) + b->n; }", True),
+        ("bool small(struct Box *b) { /∗ 1 ∗/ return abs(b->n) ≤ INT_MAX; }", False),
+        ("int twice(struct Box *b) { return half(++b->n) * 2; }\ndouble half(int n) { return n / 2.0; }", False),
         ("long where(struct Box *b) { b->n++; return (long) b; }", True),
         (NEXT + "int sum(struct Box *b) { return next(b) + next(b); }", False),
         ("int push(struct Box *b) { b->n %= 4; b->cells[b->n++] = 5; return b->n; }", False),

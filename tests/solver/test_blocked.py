@@ -95,7 +95,7 @@ def test_a_fault_in_some_runs_is_named_as_the_cause(statement, cause):
 
 
 def test_the_headline_names_a_test_that_faults():
-    report = dflearn.parse("int f(int n) {\n int x;\n return n + x;\n}").cover(["n=1"])
+    report = dflearn.parse("int f(int n) {\n int x = 1;\n return x / n;\n}").cover(["n=0"])
     assert "fault on line 3" in repr(report).splitlines()[2]
 
 
@@ -106,3 +106,30 @@ def test_a_program_that_always_faults_fails_the_mark(tmp_path):
     found = json.loads(result.stdout)
     assert (result.exit_code, found["adequate"], found["blocked"], found["bugs"][0]["line"]) == (1, False, 6, 3)
     assert all("never given a value" in goal["reason"] for goal in found["goals"])
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "int count = 0;\nif (n < 0) n = -n;\nreturn n / count;",
+        "int a[2] = {1, 2};\nif (n < 0) return 0;\nreturn a[2];",
+    ],
+)
+def test_a_bug_with_no_goal_behind_it_still_makes_no_suite_adequate(body, tmp_path):
+    (path := tmp_path / "p.c").write_text(f"int f(int n) {{\n{body}\n}}")
+    report = dflearn.load(path).cover(["n=1", "n=-1"], "all-edges")
+    assert (report.ratio, report.adequate, [bug.span.line for bug in report.bugs]) == (1, False, [4])
+    result = CliRunner().invoke(main, ["cover", str(path), "-t", "1", "-t", "-1", "--fail-under", "100"])
+    assert result.exit_code == 1
+
+
+def test_a_later_condition_that_always_faults_blocks_its_true_branch():
+    source = "int f(int n) {{\nint best{};\nfor (int i = 0; i < n; i++)\nif (i > 0 && i > best) n--;\nreturn n;\n}}"
+    report = dflearn.parse(source.format("")).cover(["0", "1"], "all-edges")
+    assert (report.infeasible, report.adequate, [bug.span.line for bug in report.bugs]) == (0, False, [4])
+    assert dflearn.parse(source.format(" = 1")).cover(["0", "1", "5"], "all-edges").adequate
+
+
+def test_a_later_condition_that_faults_only_sometimes_is_no_bug():
+    report = dflearn.parse("int f(int n) { if (n >= 0 && 10 / n > 2) return 1; return 0; }").cover(["0", "-1"])
+    assert not report.bugs

@@ -11,6 +11,7 @@ from dflearn.analysis.analyse import Analysis, analyse
 from dflearn.analysis.conventions import Conventions
 from dflearn.ir.module import lower
 from dflearn.ir.values import Variable
+from dflearn.lang import syntax
 from dflearn.lang.operators import Trap
 from dflearn.lang.parser import parse
 from dflearn.lang.source import Source
@@ -59,9 +60,10 @@ class Bench:
         script, on_event = self._script(steps), self._check_type if strictly else None
         machine = typed(lambda types: Observing(steps, script, self.runner, "", limits.SEQUENCE_STEPS, types, on_event))
         outcomes, live, fault = tuple(machine.outcomes), tuple(machine.live), machine.fault
-        if strictly and not fault and (others := self._outcomes(steps, self._mirrored)) != outcomes:
-            agreed = takewhile(lambda two: two[0] == two[1], zip(outcomes, others, strict=False))
-            outcomes = tuple(outcome for outcome, _ in agreed)
+        others = [self._outcomes(steps, mirror) for mirror in self._mirrors] if strictly and not fault else []
+        if any(other != outcomes for other in others):
+            agreed = takewhile(lambda each: each.count(each[0]) == len(each), zip(outcomes, *others, strict=False))
+            outcomes = tuple(each[0] for each in agreed)
             fault = Fault("unspecified", _UNSPECIFIED, self.runner.executable.analysis.calls.entry.entry.statement.span)
         observed, entered = Observed("", machine.observer.seen, fault), tuple(map(frozenset, machine.entered))
         return Execution(steps, outcomes, entered, live, frozenset(machine.changed()), machine.taken, observed)
@@ -74,12 +76,14 @@ class Bench:
         inputs = Inputs("", executable.interface)
         return tuple(Untracked(steps, self._script(steps), executable, inputs, limits.SEQUENCE_STEPS).outcomes)
 
-    def _analysed(self, right_to_left: bool = False) -> Analysis:
+    def _analysed(self, right_to_left: tuple[type, ...] = ()) -> Analysis:
         return analyse(lower(self._source, parse(self._source), right_to_left), Conventions(), ENTRY)
 
     @cached_property
-    def _mirrored(self) -> Executable:
-        return Executable(self._analysed(right_to_left=True))
+    def _mirrors(self) -> list[Executable]:
+        """The library in other orders of evaluation. The first is gcc's usual one."""
+        orders = (syntax.Call,), (syntax.Call, syntax.Binary, syntax.Index, syntax.Assignment)
+        return [Executable(self._analysed(order)) for order in orders]
 
     def _script(self, steps: Steps) -> bytes:
         """For each step: its operation, its first slot, and its arguments. Slot 0 is null, and -n is constant n."""

@@ -182,9 +182,12 @@ class Expressions:
             if site:
                 script.emit(f"each_cell(read, f, {site.id}, {found}, {offset}, {type.size})")
             return script.let(f"copy_of({found}, {offset}, {script.constant(type)})")
+        lacks_a_value = f"not {found}.known[{offset}]"
         if site:
-            self._track_read(site, found, offset)
-        script.emit(f"if not {found}.known[{offset}]: raise unassigned({found}.label({offset}))")
+            self._track_read(site, found, offset, type.size)
+            if site.id in self._sites.wide:
+                lacks_a_value += f" and not {found}.is_padding({offset})"
+        script.emit(f"if {lacks_a_value}: raise unassigned({found}.label({offset}))")
         if site and site.id in self._sites.uniform:
             value = script.let(_cell(found, offset, type))
         else:
@@ -204,11 +207,13 @@ class Expressions:
         self.p_uses.append(site.id)
         return f"p{len(self.p_uses)} = {definition}"
 
-    def _track_read(self, site: Site, found: str, offset: str) -> None:
+    def _track_read(self, site: Site, found: str, offset: str, size: int) -> None:
         """If the cell's record is already in this frame's terms, the tracker is not needed."""
         script, key = self._script, self._key(site, offset)
         writer, is_p_use = script.fresh("t"), site.id in self._sites.predicates
         slowly = f"read(f, {site.id}, {found}, {offset})"
+        if site.id in self._sites.wide and size > 1:
+            slowly = f"each_cell(read, f, {site.id}, {found}, {offset}, {size})"
         quickly = self._note(site, f"{writer}[0]")
         if is_p_use and self.p_uses is not None:
             slowly += f"; p{len(self.p_uses)} = take_pending(f)"
@@ -250,7 +255,7 @@ class Expressions:
                 script.emit(f"{script.constant(codec(type).pack_into)}({found}.data, {offset}, {value}); {mark}")
         if site is None:
             return
-        if isinstance(type, Struct):
+        if isinstance(type, Struct) or (site.id in self._sites.wide and type.size > 1):
             script.emit(f"each_cell(write, f, {site.id}, {found}, {offset}, {type.size})")
         elif (key := self._key(site, offset)) is None:
             script.emit(f"write(f, {site.id}, {found}, {offset})")
