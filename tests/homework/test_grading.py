@@ -42,10 +42,10 @@ def test_the_table_has_a_column_for_each_question(course):
 
 
 def test_the_untouched_handout_scores_zero_even_where_the_empty_set_is_right(course):
-    assert course.grade(source=course.assigned / "student" / "hw.ipynb") == {"hw": ("blank", "0")}
-    assert "To look at:\n  hw (blank): No question is answered" in course.output
-    assert "This notebook has no answers" in course.page("hw")
-    assert course.rows["hw"]["none"] == "0"
+    assert course.grade(source=course.assigned / "student" / "hw.ipynb") == {"student": ("blank", "0")}
+    assert "To look at:\n  student (blank): No question is answered" in course.output
+    assert "This notebook has no answers" in course.page("student")
+    assert course.rows["student"]["none"] == "0"
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_copied_cells_that_differ_go_to_a_person(course, first, second, graded):
 
 def test_lost_metadata_and_a_new_name_cost_nothing(course):
     course.hand_in("hw (1).ipynb", {"cells": [{"source": cell["source"]} for cell in course.solved()["cells"]]})
-    assert course.grade() == {"hw (1)": FULL}
+    assert course.grade() == {"submissions": FULL}
 
 
 def fenced(cell):

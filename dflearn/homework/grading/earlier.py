@@ -45,11 +45,20 @@ class Earlier:
         self._works = self._archive()
         self._excused: set[Entry] = set()
 
-    def joined(self, present: Sequence[Submission]) -> list[Submission]:
+    def is_superseded(self, submission: Submission) -> bool:
+        """Whether these very files were graded before, and the student's later ones have replaced them."""
+        superseded = self._works.get(submission.student, Work()).superseded
+        if not (superseded and submission.entries and submission.student in self._rows):
+            return False
+        return _digests(archive.archived(submission.entries)).issubset(superseded)
+
+    def joined(self, present: Sequence[Submission], nameless: Collection[Entry]) -> list[Submission]:
         """The `present` submissions, with the archived files that they do not replace.
 
         All are matched to students anew and together, since the roster may have changed or a namesake have come.
+        A `nameless` file may be anyone's, so it replaces nothing but itself.
         """
+        present = [replace(each, entries=[]) if self.is_superseded(each) else each for each in present]
         handed_in = {each.student: each for each in present if each.entries}
         if clashes := self._dropped & handed_in.keys():
             raise DflearnError(f"{min(clashes)} is among these submissions. To drop them, take their files out first.")
@@ -58,7 +67,10 @@ class Earlier:
         for student, row in self._rows.items():
             work = self._works.get(student, Work())
             files = [file for file in work.files if file.parts[0] not in names]
-            if files and not self._is_replaced(row, files, handed_in):
+            if is_nameless := student in handed_in and any(each in nameless for each in handed_in[student].entries):
+                again = _digests(archive.archived(handed_in[student].entries))
+                files = [file for file in work.files if file.digest not in again]
+            if files and (is_nameless or not self._is_replaced(row, files, handed_in)):
                 kept += (entries := [file.entry for file in files])
                 self._excused.update(entries if work.excused == self._editions else ())
         if not kept:
@@ -72,7 +84,10 @@ class Earlier:
     def graded(self, submission: Submission) -> Graded:
         """--grade-outdated lasts for the archived files that it was given for, until the questions change again."""
         is_excused = self._grade_outdated or not self._excused.isdisjoint(submission.entries)
-        work = Work(archive.archived(submission.entries), excused=self._editions if is_excused else [])
+        files, before = archive.archived(submission.entries), self._works.get(submission.student, Work())
+        old, new = _digests(before.files), _digests(files)
+        superseded = {*before.superseded, *(old if old.isdisjoint(new) else ())} - new if files else set()
+        work = Work(files, excused=self._editions if is_excused else [], superseded=sorted(superseded))
         return grade(self._key, submission, is_excused), work
 
     def completed(self, graded: Mapping[str, Graded]) -> dict[str, Graded]:
@@ -168,6 +183,10 @@ class Earlier:
             result.notes += tuple(notes)
             result.remarks = tuple(dict.fromkeys([*result.remarks, *page.remarks]))
         return result, Work(page=page, excused=self._editions if is_excused else [])
+
+
+def _digests(files: Sequence[ArchivedFile]) -> set[str]:
+    return {file.digest for file in files}
 
 
 def _named(written: str, known: Collection[str]) -> str:

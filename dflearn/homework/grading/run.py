@@ -16,7 +16,7 @@ from dflearn.homework.results.result import Status
 from dflearn.homework.results.storage import Score, Stored
 from dflearn.homework.results.tables import read_bytes
 from dflearn.homework.submissions.files import entries
-from dflearn.homework.submissions.gathering import gather
+from dflearn.homework.submissions.gathering import gather, with_folder_name
 from dflearn.program.progress import progress
 
 
@@ -63,10 +63,12 @@ def grade_class(
 def _graded(key: Key, path: Path, folder: Path, earlier: Earlier) -> tuple[list[Graded], list[str], list[str]]:
     """Gives everyone's result in order, the students who have theirs from an earlier run, and warnings."""
     with entries(path, folder) as found:
-        present, strays = gather(key, found, is_archive=path.is_file())
+        named, nameless = with_folder_name(key, found, path)
+        present, strays = gather(key, named, is_archive=path.is_file())
         if not (new := {entry for submission in present for entry in submission.entries}):
             raise DflearnError(f"There are no submissions in {path}.")
-        submissions, graded = earlier.joined(present), {}
+        stale = [each.student for each in present if earlier.is_superseded(each)]
+        submissions, graded = earlier.joined(present, nameless), {}
         with progress("Grading", len(submissions), logged=True) as advance:
             for submission in submissions:
                 graded[submission.student] = earlier.graded(submission)
@@ -74,7 +76,9 @@ def _graded(key: Key, path: Path, folder: Path, earlier: Earlier) -> tuple[list[
         graded = earlier.completed(graded)
     in_order = [graded[student] for student in sorted(graded, key=lambda each: (identity(each), each))]
     kept = [r.student for r, _ in in_order if r.trouble != Status.MISSING and new.isdisjoint(r.submission.entries)]
-    return in_order, kept, [f"{name} is not a notebook and is nobody's, so it was passed over." for name in strays]
+    warnings = [f"{name} is not a notebook and is nobody's, so it was passed over." for name in strays]
+    warnings += [f"{who} has handed in a later file, which counts. To go back to this one, rename it." for who in stale]
+    return in_order, [who for who in kept if who not in stale], warnings
 
 
 def _written(

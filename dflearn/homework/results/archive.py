@@ -12,6 +12,7 @@ from typing import Any
 
 from dflearn.errors import DflearnError
 from dflearn.homework.grading.sheets import NOTEBOOKS_EACH
+from dflearn.homework.publishing import digest
 from dflearn.homework.results.old_pages import OldPage
 from dflearn.homework.submissions.files import Entry
 from dflearn.homework.text import decoded
@@ -52,6 +53,11 @@ class ArchivedFile:
         return made(base64=b64encode(content).decode())
 
     @property
+    def digest(self) -> str:
+        """Of its name and content."""
+        return digest(json.dumps(vars(self)).encode())
+
+    @property
     def entry(self) -> Entry:
         return Entry(tuple(self.parts), self._open if self.is_ordinary else None, self.refusal, self.is_oversized)
 
@@ -67,12 +73,14 @@ class ArchivedFile:
 class Work:
     """One student's `files`, or their `page` if they were graded before files were archived.
 
-    `excused` names the editions against which it was graded with --grade-outdated.
+    `excused` names the editions against which it was graded with --grade-outdated. `superseded` has the digests of
+    the files that later ones replaced.
     """
 
     files: Sequence[ArchivedFile] = ()
     page: OldPage | None = None
     excused: list[str] = field(default_factory=list)
+    superseded: list[str] = field(default_factory=list)
 
 
 def archived(entries: Sequence[Entry]) -> list[ArchivedFile]:
@@ -108,6 +116,11 @@ def parsed(content: bytes) -> dict[str, Work]:
         return ArchivedFile(**file, cells=numbers and [data["cells"][number] for number in numbers])
 
     return {
-        student: Work(list(map(file_of, work["files"])), work["page"] and OldPage(**work["page"]), work["excused"])
+        student: Work(
+            list(map(file_of, work["files"])),
+            work["page"] and OldPage(**work["page"]),
+            work["excused"],
+            work.get("superseded", []),
+        )
         for student, work in data["students"].items()
     }

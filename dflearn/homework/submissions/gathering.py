@@ -1,13 +1,15 @@
 """Sorts the files into one submission for each student."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from dflearn.homework.key import Key, Student, identity
 from dflearn.homework.submissions.files import NOTEBOOK_SUFFIX, Entry
 from dflearn.homework.submissions.labels import Label, lms_label
 from dflearn.homework.submissions.owners import Evidence, Match, Roster
+from dflearn.homework.text import storable
 
 _WRONG_FORMAT = (".pdf", ".py", ".html", ".zip", ".doc", ".docx")
 """Files that a student may have handed in by mistake. Other loose files are nobody's."""
@@ -49,6 +51,19 @@ def gather(key: Key, entries: Sequence[Entry], is_archive: bool) -> tuple[list[S
             _add(submission, entry, label, matches[label])
     strays = [entry.name for entry, label in labelled if not label]
     return sorted(found.values(), key=lambda each: (identity(each.student), each.student)), strays
+
+
+def with_folder_name(key: Key, entries: Sequence[Entry], path: Path) -> tuple[Sequence[Entry], set[Entry]]:
+    """The entries, and those that have the handout's own name, which is nobody's. A lone one goes by its folder."""
+    pattern = re.compile(rf"{re.escape(key.name)}(?: ?\(\d+\)|-\d|-Copy\d+)?", re.IGNORECASE)
+    notebooks = [entry for entry in entries if entry.is_notebook]
+    nameless = {entry for entry in notebooks if _is_loose(entry) and pattern.fullmatch(_stem(entry))}
+    if not nameless or len(notebooks) > len(nameless):
+        return entries, nameless
+    place = path.resolve()
+    folder = place.name if place.is_dir() else place.parent.name if NOTEBOOK_SUFFIX.search(place.name) else place.stem
+    moved = {entry: replace(entry, parts=(storable(folder), *entry.parts)) for entry in nameless}
+    return [moved.get(entry, entry) for entry in entries], set(moved.values())
 
 
 def _label(entry: Entry, roster: Roster) -> Label | None:
