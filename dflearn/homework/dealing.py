@@ -6,7 +6,7 @@ from itertools import chain
 
 from dflearn.errors import DflearnError
 from dflearn.homework.assignment.reading import Assignment
-from dflearn.homework.key import Key, Student, Variant, identity
+from dflearn.homework.key import Item, Key, Student, Variant, identity
 from dflearn.homework.returning import enrolment
 from dflearn.homework.variants.choosing import COUNT, by_id, drawn, letters, versions
 from dflearn.homework.variants.origins import InferredOrigin, Origin
@@ -44,7 +44,7 @@ def deal(
         key = _afresh(assignment, roster, seed, pool_size)
     else:
         key = _continued(origin, roster, seed, pool_size)
-    return _compared(earlier, _remembering(earlier, key), cause)
+    return _compared(earlier, _remembering(earlier, _with_rewordings(assignment.base, earlier, key)), cause)
 
 
 def deal_exam(assignment: Assignment, count: int | None, seed: int | None, earlier: Key | None = None) -> Deal:
@@ -61,6 +61,7 @@ def deal_exam(assignment: Assignment, count: int | None, seed: int | None, earli
     key = replace(_key(assignment, made), written=assignment.base, seed=seed)
     if earlier is None:
         return Deal(key)
+    key = _with_rewordings(assignment.base, earlier, key)
     lost = {id: old for id, old in earlier.variants.items() if not _ask_the_same(old, key.variants.get(id))}
     causes = [] if len(key.variants) >= len(earlier.variants) else [f"There were {len(earlier.variants)} versions."]
     if earlier.seed != seed:
@@ -79,23 +80,43 @@ def edited_despite_pins(assignment: Assignment, variant: Variant) -> dict[str, s
 
 
 def reworded(assignment: Assignment, earlier: Key, key: Key) -> list[str]:
-    """The ids of the questions whose new words may not fit what was dealt.
+    """The ids of the questions whose new words name a part of the program that some variants do not ask about."""
+    before, pinned = next(iter(earlier.variants.values())), pins_of(assignment).items
+    return [
+        item.id
+        for item in assignment.base.items
+        if item.id in pinned and (old := before.item(item.id)) and item.text != old.text
+        if any((each.item(item.id) or item).asked != item.asked for each in key.variants.values())
+    ]
 
-    Either they name a part of the program that some variants do not ask about, or they come with a new typed key.
-    """
-    base, before, pinned = assignment.base, next(iter(earlier.variants.values())), pins_of(assignment).items
-    ids = []
-    for item in base.items:
-        if (old := before.item(item.id)) is None:
-            continue
-        question, was = base.questions[item.id], before.questions[old.id]
-        dealt = (each.item(item.id) or item for each in key.variants.values())
-        if question.secret_fields and not question.by_hand:
-            if question.solution != was.solution and (item.text, question.prompt) != (old.text, was.prompt):
-                ids.append(item.id)
-        elif item.id in pinned and item.text != old.text and any(each.asked != item.asked for each in dealt):
-            ids.append(item.id)
-    return ids
+
+def _with_rewordings(base: Variant, earlier: Key, key: Key) -> Key:
+    """New words that come with a new typed key make another question, and so another edition."""
+    before = next(iter(earlier.variants.values()))
+    written = earlier.written or before
+    editions = sorted({*earlier.replaced_editions, *(each.edition for each in earlier.variants.values())})
+
+    def since(item: Item) -> Sequence[str]:
+        if not (old := written.item(item.id)):
+            return []
+        question, was = base.questions[item.id], written.questions[old.id]
+        has_typed_key = "ask" in item.frozen and not question.by_hand
+        if (
+            has_typed_key
+            and question.solution != was.solution
+            and (item.text, question.prompt) != (old.text, was.prompt)
+        ):
+            return editions
+        return (before.item(item.id) or old).reworded_since
+
+    found = {item.id: since(item) for item in base.items}
+    if not any(found.values()):
+        return key
+    variants = {
+        id: replace(each, items=tuple(replace(item, reworded_since=found[item.id]) for item in each.items))
+        for id, each in key.variants.items()
+    }
+    return replace(key, variants=variants)
 
 
 def _seed(name: str, seed: int) -> str:
@@ -228,3 +249,5 @@ def _changes(old: Variant, new: Variant) -> Iterator[str]:
             yield f"Program {item.program!r} would change."
         elif (item.asked, new.questions[item.id].told) != (before.asked, old.questions[before.id].told):
             yield f"Question {item.id!r} would change."
+        elif item.reworded_since != before.reworded_since:
+            yield f"Question {item.id!r} has new words and a new key. If it asks the same, change one at a time."

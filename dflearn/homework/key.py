@@ -2,8 +2,8 @@
 
 import json
 import unicodedata
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from functools import cache, cached_property
 from hashlib import sha256
 from pathlib import Path
@@ -74,7 +74,10 @@ def _subject(program: ProgramText) -> Subject:
 
 @dataclass(frozen=True)
 class Item:
-    """A question as it is set. `frozen` is `Question.freeze()`, and `text` the instructor's own words before it."""
+    """A question as it is set. `frozen` is `Question.freeze()`, and `text` the instructor's own words before it.
+
+    `reworded_since` names the editions that asked it in other words and had another typed key.
+    """
 
     id: str
     points: float
@@ -82,6 +85,7 @@ class Item:
     frozen: dict[str, Any]
     text: str = ""
     show_score: bool = False
+    reworded_since: Sequence[str] = field(default_factory=list)
 
     @property
     def asked(self) -> dict[str, Any]:
@@ -121,7 +125,12 @@ class Variant:
     def edition(self) -> str:
         """A digest of what is asked. It is made only of what the handout shows, so no guess can be tried against it."""
         asked = {
-            identity(item.id): [self.programs[item.program].asked, item.asked, self.questions[item.id].told]
+            identity(item.id): [
+                self.programs[item.program].asked,
+                item.asked,
+                self.questions[item.id].told,
+                *item.reworded_since,
+            ]
             for item in self.items
         }
         return sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()[:8]

@@ -194,11 +194,8 @@ def test_with_no_roster(tmp_path):
     assert contents(tmp_path / "out") == before
 
 
-def test_new_words_that_may_ask_something_else_are_named(current, tmp_path):
+def test_new_words_that_may_ask_something_else_are_named(current):
     assert "ask, in: q1." in current.assign(text=TEXT.replace("points = 3", 'text = "Follow parcels."'))
-    (other := tmp_path / "other").mkdir()
-    assign(other)
-    assert "ask, in: pick." in assign(other, SMALL.replace("stronger", "weaker").replace('"B"', '"A"')).output
 
 
 @pytest.mark.parametrize(("name", "roster"), [("kinds", "roster.csv"), ("lines", None)])

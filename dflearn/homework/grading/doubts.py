@@ -13,6 +13,7 @@ from dflearn.render.words import clipped
 _HANDOUT_CELL, _NBGRADER_TEST = "<div class=", "# Question "
 """How a handout's own cells start."""
 _QUOTED_CHARACTERS = 300
+_MOST_CONTINUED = 10
 _CHANGED = "This question or its program was changed after the handout was written."
 _UNSTAMPED = "The notebook has lost its first cells, and this may answer another version of the question."
 
@@ -23,7 +24,11 @@ Doubt = tuple[str, str]
 def marks_for(key: Key, variant: Variant, sheet: Sheet) -> tuple[Marked, ...]:
     marks = mark(variant, sheet.answers)
     doubts: dict[str, list[str]] = defaultdict(list)
-    for id, why in (*about_cells(key, sheet), *_about_the_handout(key, variant, sheet, marks)):
+    for id, why in (
+        *about_cells(key, sheet),
+        *_continued(variant, sheet, marks),
+        *_about_the_handout(key, variant, sheet, marks),
+    ):
         doubts[id].append(why)
     return tuple(_doubted(each, doubts[identity(each.item.id)]) for each in marks)
 
@@ -49,6 +54,20 @@ def about_cells(key: Key, sheet: Sheet) -> Iterator[Doubt]:
                 yield name, f"The cell for {id} is blank, and no question is called {_quoted(misnamed)}."
 
 
+def _continued(variant: Variant, sheet: Sheet, marks: Sequence[Marked]) -> Iterator[Doubt]:
+    """Answers that would score more with the student's own cells under them, and free text that has such cells."""
+    strays = _stray_cells(sheet.cells)
+    for index, each in enumerate(marks):
+        under = strays[name := identity(each.item.id)]["under"][:_MOST_CONTINUED]
+        if not (each.answer and under) or each.points == each.item.points:
+            continue
+        longer = ("\n".join([each.answer, *under[: count + 1]]) for count in range(len(under)))
+        if each.points is None or any(
+            (mark(variant, {name: text})[index].points or 0) > each.points for text in longer
+        ):
+            yield name, f"The answer may go on in the cell under it, which was not marked: {_quoted(under)}"
+
+
 def _stray_cells(cells: Sequence[str]) -> dict[str, dict[str, list[str]]]:
     """By question, the student's own cells above and under its answer, as far as the handout's next cell."""
     found: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
@@ -71,6 +90,7 @@ def _about_the_handout(key: Key, variant: Variant, sheet: Sheet, marks: Sequence
     answered = [each for each in marks if each.answer]
     if any(map(key.is_outdated, stamps)):
         changed = changed_questions(variant, sheet.cells)
+        changed |= {item.id for item in variant.items for stamp in stamps if stamp.edition in item.reworded_since}
         yield from ((identity(each.item.id), _CHANGED) for each in marks if each.item.id in changed)
     elif not any(stamp.edition for stamp in stamps):
         others = [] if stamps else [mark(other, sheet.answers) for other in key.variants.values()]
