@@ -123,6 +123,8 @@ def attempt(subject: Subject, meter: Meter, test: str, spare: int = 0) -> Attemp
     if run.excluded:
         return Attempt(None, f"{name} counts for nothing: {run.excluded}. {doubt}".strip(), doubt, spent=spent)
     stop = f"{name} stops on line {fault.line}: {fault.message}. What it covered until then counts." if fault else ""
+    if fault and fault.kind == "no-input" and not doubt:
+        return Attempt(run, stop, f"{name} has too few values. Write all of a test on one line.", spent=spent)
     return Attempt(run, f"{stop} {doubt}".strip(), doubt, spent=spent)
 
 

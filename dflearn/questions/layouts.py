@@ -8,6 +8,7 @@ Rewrite = tuple[str, str]
 
 _DASH = r"(?:->|[-–→])"
 _WHEN_TO_PART = r"(?<=[0-9])[ \t]+(?=[0-9])"
+_LINE_IN_A_PARAGRAPH = r"(?<=\S)[ \t]*\n[ \t]*(?=\S)"
 _LEADING_NUMBER = (r"(?m)^[ \t]*(?i:block|node|path)?[ \t]*[0-9]{1,3}[ \t]*[-–]?[ \t]+(?=[0-9{(\[])", "")
 
 OF_BLOCKS: tuple[Rewrite, ...] = (
@@ -16,8 +17,9 @@ OF_BLOCKS: tuple[Rewrite, ...] = (
     (_WHEN_TO_PART, "\n"),
     (r"(?<=[0-9])[ \t]*[,:][ \t]*(?=[0-9])", "-"),
     _LEADING_NUMBER,
+    (_LINE_IN_A_PARAGRAPH, ", "),
 )
-"""Commas that part blocks or join lines, spaces that part blocks, ranges such as `[1, 4]`, and a block's number."""
+"""Commas that part blocks or join lines, spaces or blank lines that part blocks, `[1, 4]`, and a block's number."""
 OF_PATHS: tuple[Rewrite, ...] = (
     (rf"\s*\n\s*{_DASH}\s*", "-"),
     (r"(?<=[0-9])[ \t]*[, ][ \t]*(?=[0-9])", "-"),
@@ -44,8 +46,9 @@ OF_TESTS: tuple[Rewrite, ...] = (
     (r"(?m)^[ \t]*(?:-|[0-9]{1,3}\.)[ \t]+(?=[-0-9])", ""),
     (r";", "\n"),
     (r"\s*\n\s*", ", "),
+    (_LINE_IN_A_PARAGRAPH, ", "),
 )
-"""A bullet that is a sign, a sign or a value that is a bullet, tests with `;` between, and one test on many lines."""
+"""A bullet that is a sign, a sign or a value that is a bullet, tests with `;` between, and tests on many lines."""
 
 
 def other_readings(answer: str, rewrites: Iterable[Rewrite]) -> Iterator[str]:

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
+from itertools import pairwise
 from random import Random
 from typing import Any, ClassVar, Literal, Self, TypeVar
 
@@ -11,7 +12,7 @@ from dflearn.analysis.data_flow import DataFlow
 from dflearn.errors import DflearnError
 from dflearn.questions.field_types import check_types
 from dflearn.questions.grades import Grade, Marks
-from dflearn.questions.layouts import Rewrite, other_readings
+from dflearn.questions.layouts import OF_PATHS, Rewrite, other_readings
 from dflearn.questions.line_parts import from_json, parts_of, to_json
 from dflearn.questions.naming import Named, absences
 from dflearn.questions.scanning import says_nothing, tidied, tidied_lines
@@ -23,6 +24,8 @@ Key = dict[str, Any]
 """Data that JSON can hold."""
 HIDDEN: Key = {"hidden": True}
 """Stands for the key in a handout. Such a question can `check` an answer, and cannot grade it."""
+_MOST_WRAPPED = 50
+"""The lines that are tried as the two halves of one path."""
 _TWO_READINGS = "The layout of the answer can be read in more than one way."
 
 
@@ -105,11 +108,16 @@ class Question(ABC):
 
     def _reads_better(self, answer: str, score: float) -> bool:
         """Whether some other reading of its layout would score more."""
-        for reading in other_readings(answer, self.rewrites):
-            with suppress(DflearnError):
-                if (text := self.tidied(reading)) and self.assess(text).score > score:
-                    return True
-        return False
+        if any(self._score(reading) > score for reading in other_readings(answer, self.rewrites)):
+            return True
+        lines = answer.strip().splitlines()[:_MOST_WRAPPED] if self.rewrites is OF_PATHS else []
+        return any(self._score(f"{start}-{rest}") > self._score(f"{start}\n{rest}") for start, rest in pairwise(lines))
+
+    def _score(self, reading: str) -> float:
+        with suppress(DflearnError):
+            if text := self.tidied(reading):
+                return self.assess(text).score
+        return 0
 
     @property
     def rewrites(self) -> Sequence[Rewrite]:

@@ -285,3 +285,19 @@ def test_feedback_on_blocks_quotes_the_lines_that_the_student_wrote():
     question, answer = ask("blocks"), "1-5\n6-7\n8, 9\n10-11"
     assert [reason.item for reason in question.grade(answer).reasons if reason.kind == "wrong"] == ["{1–5}"]
     assert question.picked(answer)[1] == ("{1–5}", "{6–7}", "{8, 9}", "{10–11}")
+
+
+@pytest.mark.parametrize("answer", ["a=2\nb=1\n\na=1\nb=2", "2\n1\n\n1\n2", "2, 1\n1"])
+def test_tests_on_many_lines_or_short_of_input_go_to_a_person(answer):
+    assert outcome(edges(TWO_READS, most=4), answer)[1]
+
+
+def test_blocks_with_blank_lines_between_go_to_a_person():
+    question = ask("blocks", "input(a);\nif (a > 0) {\nb = 1;\noutput(b);\n}\noutput(a);")
+    assert outcome(question, "1\n2\n\n3\n4\n\n6")[1]
+
+
+@pytest.mark.parametrize(("answer", "is_doubted"), [("1-2\n3", True), ("1-3", False)])
+def test_a_path_wrapped_with_no_dash_goes_to_a_person(answer, is_doubted):
+    question = ask("du-paths", "input(a, b);\nif (b > 0)\nb = 1;\noutput(a);", var="a")
+    assert outcome(question, answer)[1] == is_doubted
