@@ -23,19 +23,25 @@ class Enrolment:
 
 
 def enrolment(earlier: Sequence[Student], roster: Sequence[Student]) -> Enrolment:
-    """Each student is matched with the row that shares the most ids with them. A name counts only if no id does."""
+    """Each student is matched with the row that shares the most ids with them. A name counts only if no id does.
+
+    Where the rosters have ids in common, two people who have only their name in common are namesakes.
+    """
     rows: dict[str, list[Student]] = defaultdict(list)
     for row in roster:
         for label in _labels(row):
             rows[label].append(row)
     pairs = dict.fromkeys((old, row) for old in earlier for label in sorted(_labels(old)) for row in rows[label])
+    by_name = {pair for pair in pairs if not _likeness(*pair)[0]}
+    namesakes = {pair for pair in by_name if all(map(_has_an_id, pair))} if len(by_name) < len(pairs) else set()
     matched: dict[Student, Student] = {}
     free = dict.fromkeys(roster)
     for old, row in sorted(pairs, key=lambda pair: _likeness(*pair), reverse=True):
-        if old not in matched and row in free:
+        if old not in matched and row in free and (old, row) not in namesakes:
             matched[old] = row
             del free[row]
     settled = {old: row for old, row in matched.items() if identity(old.name) == identity(row.name)}
+    settled |= dict(namesakes)
     open_names = {identity(row.name) for row in set(roster).difference(settled.values()) if row.name}
     return Enrolment(
         {old: matched[old] for old in earlier if old in matched},
@@ -48,6 +54,10 @@ def enrolment(earlier: Sequence[Student], roster: Sequence[Student]) -> Enrolmen
 def _labels(student: Student) -> set[str]:
     """A name that namesakes share is not among a student's aliases, so it matches nobody."""
     return set(map(identity, (student.id, *student.aliases)))
+
+
+def _has_an_id(student: Student) -> bool:
+    return bool(_labels(student) - {identity(student.name)})
 
 
 def _likeness(old: Student, row: Student) -> tuple[int, bool, int]:

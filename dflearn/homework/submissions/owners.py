@@ -10,6 +10,8 @@ from dflearn.homework.key import Key, Student, identity
 from dflearn.homework.submissions.labels import Label, after_a_team
 from dflearn.homework.submissions.names import TOO_MANY_NAMESAKES, Directory, is_canvas_name, is_same_name
 
+_ID_IN_BRACKETS = re.compile(r"\((\d{2,})\)$")
+
 
 class Evidence(Enum):
     """By a `GUESS`, the name is like theirs. With a `CONFLICT` it fits them, but the id says that it is not theirs."""
@@ -45,6 +47,7 @@ class Roster:
                 directory.add(student, ids, student.id)
             self._canvas.add(student, (), student.name)
             self._moodle.add(student, [student.moodle_id])
+        self._former_names = {identity(student.name) for student in key.former_students if student.name}
         title = re.escape(key.name)
         self._additions = re.compile(rf"^{title}[-_ .]+|(?:[-_ .\\]+{title})?(?: ?\(\d+\))?$", re.IGNORECASE)
 
@@ -54,10 +57,13 @@ class Roster:
     def called(self, text: str) -> Match:
         """By a name that the student or the instructor chose. `homework1-jdoe` and `jdoe (1)` are jdoe's."""
         for each in (text, self._additions.sub("", text)):
-            if students := self._everyone.by_id(each):
-                return Match(students, Evidence.ID)
-            if (match := self._named(each)).students:
+            students = self._everyone.by_id(each)
+            if (match := Match(students, Evidence.ID) if students else self._named(each)).students:
                 break
+        # A long number is no count of copies. It may be an id, and may be a namesake's.
+        if each != text and (number := _ID_IN_BRACKETS.search(text)):
+            theirs = match.students & self._everyone.by_id(number[1])
+            return Match(theirs, Evidence.ID) if theirs else Match(match.students, Evidence.GUESS)
         return match
 
     def matches(self, labels: Collection[Label]) -> dict[Label, Match]:
@@ -69,7 +75,8 @@ class Roster:
         claims: dict[Student, dict[Label, Evidence]] = defaultdict(dict)
         for label, match in found.items():
             if match.owner:
-                claims[match.owner][label] = match.evidence
+                has_namesake = match.evidence is Evidence.NAME and identity(match.owner.name) in self._former_names
+                claims[match.owner][label] = Evidence.GUESS if has_namesake else match.evidence
         for student, rivals in claims.items():
             found |= {label: Match({student}, _among(label, rivals)) for label in rivals}
         return found
