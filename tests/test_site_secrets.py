@@ -1,6 +1,9 @@
 """Nothing of an instructor's reaches a site, wherever it lies and whatever it is called."""
 
+import bz2
+import gzip
 import json
+import lzma
 import shutil
 from pathlib import Path
 
@@ -8,8 +11,10 @@ import nbformat
 import pytest
 from homework.authoring import FORMAT1
 from homework.grading_course import BY_HAND, BY_MACHINE, MARKER, PROGRAM, ROSTER, Course, run
+from nbconvert import get_exporter
 from nbformat.v4 import new_markdown_cell, new_notebook
 
+from dflearn.homework.private import Secret, Secrets
 from dflearn.site import notebooks
 
 PAGES = {"index.html", "lesson.html", "lesson.slides.html"}
@@ -151,3 +156,31 @@ def test_the_courses_site_has_the_assignments_only_for_an_instructor(monkeypatch
     run("site", "out", *options)
     assert bool(list(Path("out").rglob("*.toml"))) == bool(options)
     assert ('href="exercises/homework5.toml"' in Path("out/index.html").read_text("utf-8")) == bool(options)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "LastName,FirstName,ID,Section,Homework 1 (47)\nDoe,Jane,111,A,1\n",
+        "First name,Last name,Assignment: Homework 1 (Real)\nJane,Doe,1\n",
+        "ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung\nTeilnehmer/in4711,Jane Doe,jdoe@example.org,Ja,1\n",
+    ],
+)
+def test_every_gradebook_is_private(table):
+    (path := Path("mine/table.csv")).write_text(table, "utf-8")
+    assert Secrets(Path("mine")).of(path) == Secret.RESULTS
+
+
+@pytest.mark.parametrize("compress", [gzip.compress, bz2.compress, lzma.compress])
+def test_a_compressed_key_is_private(written, compress):
+    (path := Path("mine/packed")).write_bytes(compress((written / "assigned/instructor/key.json").read_bytes()))
+    assert Secrets(Path("mine")).of(path) == Secret.KEY
+
+
+@pytest.mark.parametrize("exporter", ["html", "python", "script", "markdown"])
+def test_a_converted_notebook_is_private_if_it_has_answers(written, exporter):
+    for name, secret in [("submissions/a.ipynb", Secret.ANSWERS), ("assigned/student/hw.ipynb", None)]:
+        (path := Path("mine/converted")).write_text(
+            get_exporter(exporter)().from_filename(str(written / name))[0], "utf-8"
+        )
+        assert Secrets(Path("mine")).of(path) == secret

@@ -1,6 +1,10 @@
 """Tells an instructor's files from those that students may see, by where they lie and by what they hold."""
 
+import bz2
+import gzip
+import html
 import json
+import lzma
 import re
 import tarfile
 import tomllib
@@ -18,6 +22,7 @@ from typing import Any
 from dflearn.errors import DflearnError
 from dflearn.homework import key
 from dflearn.homework.answers import answers_in, stamp_in
+from dflearn.homework.exports.gradebook_files import is_of_a_gradebook
 from dflearn.homework.results import storage
 from dflearn.homework.results.tables import Table
 from dflearn.homework.text import decoded
@@ -45,13 +50,26 @@ _SIGNS = {
 _RESULT_COLUMNS = (
     {"student", "status", "score", "max score"},
     {"student", "question", "mark"},
-    {"student", "id", "section"},
     {"identifier", "grade"},
 )
-"""Those of grades.csv, marks.csv, and the gradebooks of Canvas and Moodle."""
+"""Those of grades.csv, marks.csv, and Moodle's worksheet."""
 _QUESTIONS = re.compile(r"^[ \t]*\[\[[ \t]*questions[ \t]*\]\]", re.MULTILINE)
 _NBGRADER_SECRET = re.compile(r"^\W*BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)", re.MULTILINE)
-_ARCHIVE_ERRORS = (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, RuntimeError, ValueError, OSError)
+_TAG = re.compile(r"</?[a-z][^<>]*>")
+_CONVERTED_ANSWER = re.compile(
+    r"""^%%answer \S+ *\n *[^\s`]|run_cell_magic\('answer', '[^']+', ['"](?:\\n)*[^'"\\]""", re.MULTILINE
+)
+"""An answer in a notebook that was turned into a page, a text or a script."""
+_ARCHIVE_ERRORS = (
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    zlib.error,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    OSError,
+)
 _MEMBER_BYTES, _NESTING = 100_000_000, 3
 
 
@@ -109,7 +127,7 @@ class Secrets:
 
 def _secrets_in(content: bytes, nesting: int = _NESTING) -> Iterator[Secret]:
     """What a file's content gives away, whatever its name. A zip or tar gives away what its members do."""
-    for member in _members(content) if nesting else ():
+    for member in _members(content) if nesting and content else ():
         yield from _secrets_in(member, nesting - 1)
     if secret := _in_file(content):
         yield secret
@@ -150,8 +168,11 @@ def _is_ours(cell: dict[str, Any]) -> bool:
 def _in_text(text: str) -> Secret | None:
     if sign := next((sign for sign in _SIGNS if sign in text), None):
         return _SIGNS[sign]
-    if stamp_in(text) and "(solutions)" in text:
-        return Secret.ANSWERS
+    if stamp_in(text):
+        if "(solutions)" in text or _CONVERTED_ANSWER.search(html.unescape(_TAG.sub("", text))):
+            return Secret.ANSWERS
+        if "<p>This copy is for " in text:
+            return Secret.PERSONAL
     if _is_a_table_of_marks(text):
         return Secret.RESULTS
     try:
@@ -165,7 +186,11 @@ def _in_text(text: str) -> Secret | None:
 def _is_a_table_of_marks(text: str) -> bool:
     """A page of a manual may quote the headings, between fences."""
     try:
-        table = Table.read(text.encode(), "", lambda cells: any(ours <= set(cells) for ours in _RESULT_COLUMNS))
+        table = Table.read(
+            text.encode(),
+            "",
+            lambda cells: is_of_a_gradebook(cells) or any(ours <= set(cells) for ours in _RESULT_COLUMNS),
+        )
     except DflearnError:
         # The headings were found, and a row is damaged.
         return True
@@ -173,11 +198,14 @@ def _is_a_table_of_marks(text: str) -> bool:
 
 
 def _members(content: bytes) -> Iterator[bytes]:
-    """The files in a zip or tar, as far as it can be read. Anything else has none."""
+    """The files in a zip, a tar or a compressed file, as far as it can be read. Anything else has none."""
     with suppress(*_ARCHIVE_ERRORS), zipfile.ZipFile(BytesIO(content)) as archive:
         for info in archive.infolist():
             with suppress(*_ARCHIVE_ERRORS), archive.open(info) as file:
                 yield file.read(_MEMBER_BYTES)
+    for opened in (gzip.open, bz2.open, lzma.open):
+        with suppress(*_ARCHIVE_ERRORS), opened(BytesIO(content)) as packed:
+            yield packed.read(_MEMBER_BYTES)
     with suppress(*_ARCHIVE_ERRORS), tarfile.open(fileobj=BytesIO(content)) as tar:
         for member in tar:
             if member.isfile() and (extracted := tar.extractfile(member)):

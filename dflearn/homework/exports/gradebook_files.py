@@ -18,6 +18,7 @@ _CANVAS_TOTALS = re.compile(r"(?:current|final) (?:score|points|grade)|override 
 _CANVAS_ASSIGNMENT_ID = re.compile(r" ?\(\d+\)$")
 _MOODLE_ITEM = re.compile(r"(?:[^:]+: )?(?P<title>.*) \(real\)")
 _MOODLE_NO_NUMBERS = re.compile(r".* \((?:percentage|letter|feedback)\)")
+_FEWEST_COLUMNS = 4
 _PARTICIPANT = re.compile(r"\D*(\d+)\D*")
 
 
@@ -71,6 +72,13 @@ def read_export(path: Path, column: str | None, titles: Sequence[str]) -> Export
     if not export.lines:
         raise DflearnError(f"{path.name} lists no students as Canvas or Moodle does.")
     return export
+
+
+def is_of_a_gradebook(cells: list[str]) -> bool:
+    """Whether a row is the headings of an export or, whatever the language, a student's row in one."""
+    return (
+        _is_canvas(cells) or _is_moodle(cells) or (len(cells) >= _FEWEST_COLUMNS and any(map(EMAIL.fullmatch, cells)))
+    )
 
 
 def _is_canvas(header: list[str]) -> bool:
