@@ -5,8 +5,8 @@ import json
 from measuring import seconds, table
 
 import dflearn
-from dflearn.render.figure import Figure
-from dflearn.widgets.explorer import Explorer
+from dflearn.views.figure import Figure
+from dflearn.views.widgets.explorer import Explorer
 
 TESTS = 5
 

@@ -29,8 +29,8 @@ from dflearn.homework.grading.submission import grade
 from dflearn.homework.key import Key
 from dflearn.homework.submissions.files import Entry
 from dflearn.homework.submissions.gathering import Submission
-from dflearn.lang.source import SourceError
 from dflearn.questions import Question, UnreadableAnswer
+from dflearn.source import SourceError
 
 ROOT = Path(__file__).resolve().parents[1]
 SLOW = 3

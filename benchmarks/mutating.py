@@ -5,8 +5,8 @@ from functools import partial
 from measuring import seconds, table
 
 import dflearn
-from dflearn.mutation.killing import kill
-from dflearn.mutation.mutants import mutants
+from dflearn.topics.mutation.killing import kill
+from dflearn.topics.mutation.mutants import mutants
 
 TESTS = 20
 

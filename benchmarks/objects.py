@@ -12,18 +12,18 @@ from typing import NamedTuple
 from measuring import table
 
 import dflearn
-from dflearn.export.sequence_harness import harness
-from dflearn.export.sequence_text import library
-from dflearn.mutation.mutants import mutants
-from dflearn.objects.findings import Comparison, Findings, Spread
-from dflearn.objects.sequences.bench import Bench, Execution
-from dflearn.objects.sequences.catalogue import Catalogue
-from dflearn.objects.sequences.generator import Generator
-from dflearn.objects.sequences.guides import GUIDES, covered
-from dflearn.objects.sequences.recording import PREFIX
-from dflearn.objects.sequences.steps import cost
-from dflearn.program.progress import progress
-from dflearn.render.object_reports import comparison_table
+from dflearn.progress import progress
+from dflearn.topics.mutation.mutants import mutants
+from dflearn.topics.objects.findings import Comparison, Findings, Spread
+from dflearn.topics.objects.reports import comparison_table
+from dflearn.topics.objects.sequences.bench import Bench, Execution
+from dflearn.topics.objects.sequences.c_text import library
+from dflearn.topics.objects.sequences.catalogue import Catalogue
+from dflearn.topics.objects.sequences.generator import Generator
+from dflearn.topics.objects.sequences.guides import GUIDES, covered
+from dflearn.topics.objects.sequences.harness import harness
+from dflearn.topics.objects.sequences.recording import PREFIX
+from dflearn.topics.objects.sequences.steps import cost
 
 SEEDS = range(10)
 BUDGET = 1_000

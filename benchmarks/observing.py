@@ -5,7 +5,7 @@ from functools import partial
 from measuring import in_turn, table
 
 import dflearn
-from dflearn.objects.running import ObjectRunner
+from dflearn.topics.objects.running import ObjectRunner
 
 REPEATS = 300
 LIST = """

@@ -8,7 +8,7 @@ from measuring import table
 
 import dflearn
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "solver"))
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "feasibility"))
 from small_programs import program
 
 

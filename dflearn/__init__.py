@@ -3,15 +3,15 @@
 import sys
 from typing import Any
 
-from dflearn.analysis.conventions import Conventions
 from dflearn.errors import BadTest, DflearnError
+from dflearn.flow.conventions import Conventions
 from dflearn.homework import answering
 from dflearn.homework.answering import handout
-from dflearn.lang.source import SourceError
 from dflearn.program import magics
-from dflearn.program.experiments import compare, hierarchy
 from dflearn.program.loading import example, examples, graph, libraries, load, parse
 from dflearn.program.program import Program
+from dflearn.source import SourceError
+from dflearn.topics.experiments.results import compare, hierarchy
 
 __all__ = [
     "BadTest",

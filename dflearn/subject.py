@@ -10,27 +10,27 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dflearn import limits
-from dflearn.analysis.analyse import Analysis, analyse
-from dflearn.analysis.anomalies import Anomaly, in_a_bare_graph
-from dflearn.analysis.bare_graph import FUNCTION, BareGraph
-from dflearn.analysis.conventions import Conventions
-from dflearn.analysis.graph import Node
-from dflearn.analysis.program_anomalies import in_a_program
-from dflearn.analysis.subsumption import Subsumption
 from dflearn.coverage.criteria import OF_PAIRS, TOURED, Criterion, criterion_named, goals_of
 from dflearn.coverage.goals import Goal
 from dflearn.coverage.measure import Coverage, Measured, Meter
 from dflearn.errors import DflearnError
+from dflearn.feasibility.verdict_cache import Assumptions, VerdictCache
+from dflearn.flow.anomalies import Anomaly, in_a_bare_graph
+from dflearn.flow.conventions import Conventions
+from dflearn.flow.graph import Node
+from dflearn.flow.subsumption import Subsumption
 from dflearn.fql.parser import is_query
-from dflearn.ir.module import lower
-from dflearn.lang.parser import parse
-from dflearn.lang.source import Source
+from dflearn.ir.analysis.analyse import ModuleAnalysis, analyse
+from dflearn.ir.analysis.anomalies import in_a_program
+from dflearn.languages.c.lowering.module import lower
+from dflearn.languages.c.parsing.parser import parse
+from dflearn.languages.graph.description import FUNCTION, BareGraph
 from dflearn.runtime.given import misfit
 from dflearn.runtime.sampling import SAMPLE_STEPS, Sampler
 from dflearn.runtime.snapshot import Snapshot, snapshot
 from dflearn.runtime.trace import Listener, Move, Runner, Trace
 from dflearn.runtime.walks import Walker
-from dflearn.solver.judge import Assumptions, Judge
+from dflearn.source import Source
 
 if TYPE_CHECKING:
     from dflearn.fql.query import Query
@@ -67,7 +67,7 @@ class Subject:
 
     def __init__(
         self,
-        basis: Analysis | BareGraph,
+        basis: ModuleAnalysis | BareGraph,
         conventions: Conventions,
         chosen_entry: str | None = None,
         assumptions: Assumptions | None = None,
@@ -75,17 +75,17 @@ class Subject:
         self._basis = basis
         self.conventions = conventions
         self.chosen_entry = chosen_entry
-        self.analysis = basis if isinstance(basis, Analysis) else None
-        self.flow = basis.flow if isinstance(basis, Analysis) else basis.data_flow(conventions)
+        self.analysis = basis if isinstance(basis, ModuleAnalysis) else None
+        self.flow = basis.flow if isinstance(basis, ModuleAnalysis) else basis.data_flow(conventions)
         self.source = self.analysis.module.source if self.analysis else None
-        self.path = basis.module.source.path if isinstance(basis, Analysis) else basis.path
+        self.path = basis.module.source.path if isinstance(basis, ModuleAnalysis) else basis.path
         self.entry = self.analysis.calls.entry.name if self.analysis else FUNCTION
         self.assumptions = assumptions or Assumptions()
-        self._judges: dict[Criterion, Judge] = {}
+        self._judges: dict[Criterion, VerdictCache] = {}
         self._queries: dict[str, Query] = {}
         self._precondition = None
         if self.assumptions.precondition.strip():
-            from dflearn.solver.precondition import Precondition
+            from dflearn.languages.c.precondition import Precondition
 
             if not isinstance(self.runner, Runner):
                 raise DflearnError("A graph with no program has no inputs, so it cannot have a precondition.")
@@ -196,7 +196,7 @@ class Subject:
             self._judges.pop(Criterion(oldest), None)
         return query
 
-    def judge(self, criterion: str | Criterion) -> Judge:
+    def judge(self, criterion: str | Criterion) -> VerdictCache:
         """The goals of a criterion or a query, and what is known about them. It is made once."""
         key = _key(criterion)
         if key not in self._judges:
@@ -204,7 +204,7 @@ class Subject:
             runner = query.runner if query else self.runner
             meter = Meter(runner, query.goals, query.monitors) if query else Meter(runner, goals_of(self.flow, *key))
             declared, notes = self.assumptions.infeasible, query.notes if query else ()
-            self._judges[key] = Judge(self.flow, runner, meter, self._precondition, declared, notes)
+            self._judges[key] = VerdictCache(self.flow, runner, meter, self._precondition, declared, notes)
         return self._judges[key]
 
     def meter(self, criterion: str | Criterion) -> Meter:

@@ -1,6 +1,9 @@
-"""The `dflearn` command: arguments in, text or JSON out."""
+"""The `dflearn` command: arguments in, text or JSON out. Importing a module adds its commands."""
 
-from dflearn.cli import analysing, assigning, classroom, experimenting, grading, mutating, objects, testing
+from dflearn.cli import analysing, assigning, classroom, grading, testing
 from dflearn.cli.common import main
+from dflearn.topics.experiments import command as experiments
+from dflearn.topics.mutation import command as mutation
+from dflearn.topics.objects import command as objects
 
-__all__ = ["analysing", "assigning", "classroom", "experimenting", "grading", "main", "mutating", "objects", "testing"]
+__all__ = ["analysing", "assigning", "classroom", "experiments", "grading", "main", "mutation", "objects", "testing"]

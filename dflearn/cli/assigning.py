@@ -7,7 +7,7 @@ import click
 
 from dflearn.cli.common import FILE, main
 from dflearn.errors import DflearnError
-from dflearn.render.words import counted, printable
+from dflearn.views.words import counted, printable
 
 if TYPE_CHECKING:
     from dflearn.homework.assignment.reading import Assignment

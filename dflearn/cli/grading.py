@@ -9,7 +9,7 @@ import click
 
 from dflearn.cli.common import FILE, main
 from dflearn.errors import DflearnError
-from dflearn.render.words import clipped, counted, printable
+from dflearn.views.words import clipped, counted, printable
 
 _MOST_LINES, _WIDTH, _NAMES_WIDTH = 30, 240, 60
 

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
-from dflearn.analysis.anomalies import Anomaly
-from dflearn.analysis.conventions import Conventions
-from dflearn.analysis.graph import Node, Occurrence
-from dflearn.analysis.node_ids import Line
-from dflearn.analysis.pairs import Pair
-from dflearn.analysis.paths import Path
 from dflearn.coverage.goals import AnyPairGoal, EdgeGoal, Goal, NodeGoal, PairGoal, PathGoal
 from dflearn.coverage.measure import Coverage
 from dflearn.coverage.verdicts import Blocked, Feasible, Infeasible, Verdict
+from dflearn.flow.anomalies import Anomaly
+from dflearn.flow.conventions import Conventions
+from dflearn.flow.graph import Node, Occurrence
+from dflearn.flow.node_ids import Line
+from dflearn.flow.pairs import Pair
+from dflearn.flow.paths import Path
 from dflearn.runtime.machine import Fault
 from dflearn.runtime.trace import Trace
 

@@ -8,13 +8,13 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from dflearn import limits
-from dflearn.analysis import paths
-from dflearn.analysis.data_flow import DataFlow
-from dflearn.analysis.graph import Edge, Graph, Node
-from dflearn.analysis.pairs import Pair, Row, rows
-from dflearn.analysis.paths import Listing, Path
 from dflearn.coverage.goals import AnyPairGoal, ConditionGoal, EdgeGoal, Goal, NodeGoal, PairGoal, PathGoal
 from dflearn.errors import DflearnError, suggestion
+from dflearn.flow import paths
+from dflearn.flow.data_flow import DataFlow
+from dflearn.flow.graph import Edge, Graph, Node
+from dflearn.flow.pairs import Pair, Row, rows
+from dflearn.flow.paths import Listing, Path
 from dflearn.ir.code import Branch
 
 

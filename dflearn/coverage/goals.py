@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from dflearn.analysis.graph import Edge, Node
-from dflearn.analysis.pairs import Pair
-from dflearn.analysis.paths import Path
-from dflearn.analysis.steps import Location, Step
 from dflearn.coverage.patterns import Pattern
-from dflearn.lang.source import Span
+from dflearn.flow.graph import Edge, Node
+from dflearn.flow.pairs import Pair
+from dflearn.flow.paths import Path
+from dflearn.flow.span import Span
+from dflearn.ir.analysis.steps import Location, Step
 
 
 @dataclass(frozen=True, eq=False)

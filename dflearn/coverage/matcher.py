@@ -9,9 +9,9 @@ from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from dflearn import limits
-from dflearn.analysis.steps import Location, Step
 from dflearn.coverage.patterns import At, Atom, Chain, Choice, Pattern, Repeat, Take
 from dflearn.errors import DflearnError
+from dflearn.ir.analysis.steps import Location, Step
 
 
 class Wanted(NamedTuple):

@@ -6,12 +6,12 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
 
-from dflearn.analysis.conventions import Conventions
 from dflearn.coverage import pairing
 from dflearn.coverage.goals import AnyPairGoal, ConditionGoal, EdgeGoal, Goal, NodeGoal, PairedGoal, PairGoal, PathGoal
 from dflearn.coverage.monitors import Monitoring, Monitors
 from dflearn.coverage.tours import Tours, Watch
 from dflearn.coverage.verdicts import STATUSES, Bug, Unknown, Verdict
+from dflearn.flow.conventions import Conventions
 from dflearn.runtime.trace import Listener, Trace
 
 if TYPE_CHECKING:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from dflearn.analysis.steps import Location
 from dflearn.coverage.goals import PatternGoal
 from dflearn.coverage.matcher import Matcher, Wanted
 from dflearn.coverage.patterns import At, Pattern
+from dflearn.ir.analysis.steps import Location
 from dflearn.runtime.trace import Listener, Trace
 from dflearn.runtime.translation.probes import Letter, Probes
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from dflearn.analysis.steps import Location, Step
+from dflearn.ir.analysis.steps import Location, Step
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from dflearn.analysis.reaching import members
+from dflearn.flow.reaching import members
 
 _MOST_BRANCHES = 30_000
 

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from dflearn.analysis.graph import Node
-from dflearn.analysis.pairs import PairKey
 from dflearn.coverage.goals import PathGoal
+from dflearn.flow.graph import Node
+from dflearn.flow.pairs import PairKey
 from dflearn.runtime.trace import Listener, Move
 
 _MOST_STEPS_KEPT = 10_000

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from dflearn.coverage.goals import Goal, PairGoal
-from dflearn.lang.source import Span
+from dflearn.flow.span import Span
 from dflearn.runtime.machine import Fault
 
 

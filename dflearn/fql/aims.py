@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from dflearn.analysis.automaton import Automaton
-from dflearn.analysis.steps import Location, Step, clipped
 from dflearn.coverage.patterns import EMPTY, At, Pattern, Take, chain
 from dflearn.fql.decisions import Route, pattern_of, steps_of
+from dflearn.ir.analysis.automaton import Automaton
+from dflearn.ir.analysis.steps import Location, Step, clipped
 
 _MOST_STEPS_NAMED = 12
 

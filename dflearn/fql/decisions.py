@@ -6,11 +6,12 @@ from functools import cached_property
 from itertools import combinations
 
 from dflearn import limits
-from dflearn.analysis.automaton import Automaton
-from dflearn.analysis.steps import Location, Step
 from dflearn.coverage.patterns import Pattern, Repeat, Take, chain
+from dflearn.flow.span import Span
+from dflearn.ir.analysis.automaton import Automaton
+from dflearn.ir.analysis.steps import Location, Step
 from dflearn.ir.code import Decision
-from dflearn.lang.source import SourceError, Span
+from dflearn.source import SourceError
 
 Route = tuple[Step | Repeat, ...]
 """Steps, with a repetition wherever a call or the middle of a decision is passed over."""

@@ -4,14 +4,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
-from dflearn.analysis.automaton import Automaton
-from dflearn.analysis.steps import Location, Step
 from dflearn.errors import suggestion
 from dflearn.fql import syntax
 from dflearn.fql.decisions import Decisions
 from dflearn.ir import library
-from dflearn.lang.source import SourceError
-from dflearn.lang.tokens import Token
+from dflearn.ir.analysis.automaton import Automaton
+from dflearn.ir.analysis.steps import Location, Step
+from dflearn.source import SourceError, Token
 
 _STATEMENT_TYPES = "if switch for while do ?: assert return break continue goto declaration expression".split()
 _SPELLINGS = {"CONDITIONEDGES": "CONDITIONEDGE", "DECISIONEDGES": "DECISIONEDGE", "FUNCTION": "FUNC"}

@@ -2,14 +2,14 @@
 
 from itertools import combinations
 
-from dflearn.analysis.automaton import Automaton
-from dflearn.analysis.graph import Edge, Node
-from dflearn.analysis.steps import Location, Step
 from dflearn.coverage.goals import Goal, PairedGoal, PatternGoal
 from dflearn.coverage.patterns import Pattern, Repeat, Take, chain
+from dflearn.flow.graph import Edge, Node
+from dflearn.flow.span import Span
 from dflearn.fql import aims, syntax
 from dflearn.fql.aims import Aim
-from dflearn.lang.source import Span
+from dflearn.ir.analysis.automaton import Automaton
+from dflearn.ir.analysis.steps import Location, Step
 
 Marked = tuple[Step | Location, ...]
 _MOST_PIECES_PAIRED = 4

@@ -6,8 +6,6 @@ from itertools import product
 from math import prod
 
 from dflearn import limits
-from dflearn.analysis.automaton import Automaton
-from dflearn.analysis.steps import Step, clipped, in_source_order
 from dflearn.coverage.patterns import EMPTY, Choice, Pattern, Repeat, Take, atoms, chain, choice
 from dflearn.fql import aims, syntax
 from dflearn.fql.aims import Aim
@@ -15,7 +13,9 @@ from dflearn.fql.decisions import Decisions
 from dflearn.fql.filters import Filters, Selection
 from dflearn.fql.paths import Paths
 from dflearn.fql.predicates import Predicates
-from dflearn.lang.source import Source, SourceError
+from dflearn.ir.analysis.automaton import Automaton
+from dflearn.ir.analysis.steps import Step, clipped, in_source_order
+from dflearn.source import Source, SourceError
 
 
 class Meaning:

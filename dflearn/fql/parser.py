@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 from dflearn import limits
 from dflearn.errors import suggestion
+from dflearn.flow.span import Span
 from dflearn.fql import syntax
 from dflearn.fql.syntax import Node
 from dflearn.fql.tokens import c_tokens_of, tokens_of
-from dflearn.lang.source import SourceError, Span
-from dflearn.lang.tokens import Token
+from dflearn.source import SourceError, Token
 
 _GOALS = {"STATES": "STATES", "NODES": "STATES", "EDGES": "EDGES", "PATHS": "PATHS", "DEPS": "DEPS"}
 _OPERATIONS = ("COMPLEMENT", "NOT", "UNION", "INTERSECT", "SETMINUS", "COMPOSE")

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from functools import cache
 
 from dflearn import limits
-from dflearn.analysis.automaton import Automaton
-from dflearn.analysis.steps import Location, Step, in_source_order
 from dflearn.coverage.patterns import Repeat, Take
+from dflearn.flow.span import Span
 from dflearn.fql.decisions import Decisions, Route
 from dflearn.fql.filters import Selection
-from dflearn.lang.source import SourceError, Span
+from dflearn.ir.analysis.automaton import Automaton
+from dflearn.ir.analysis.steps import Location, Step, in_source_order
+from dflearn.source import SourceError
 
 
 class Paths:

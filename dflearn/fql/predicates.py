@@ -4,15 +4,16 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from dflearn.analysis.automaton import Automaton
-from dflearn.analysis.steps import Location, in_source_order
 from dflearn.coverage.patterns import At, Pattern, atoms, chain, ends
 from dflearn.errors import suggestion
 from dflearn.fql import syntax
-from dflearn.ir.claims import Claim, Claims
-from dflearn.lang.source import Source, SourceError
-from dflearn.lang.syntax import Expression
+from dflearn.ir.analysis.automaton import Automaton
+from dflearn.ir.analysis.steps import Location, in_source_order
+from dflearn.ir.predicates import Claim
+from dflearn.languages.c.parsing.syntax import Expression
+from dflearn.languages.c.predicates import Claims
 from dflearn.runtime.translation.probes import Probes
+from dflearn.source import Source, SourceError
 
 
 class Predicates:

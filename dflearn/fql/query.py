@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from dflearn import limits
-from dflearn.analysis.analyse import Analysis
-from dflearn.analysis.automaton import Automaton
 from dflearn.coverage import pairing
 from dflearn.coverage.criteria import numbered
 from dflearn.coverage.goals import PatternGoal
 from dflearn.coverage.monitors import Monitors
 from dflearn.coverage.patterns import EMPTY, Pattern, chain
 from dflearn.errors import DflearnError
+from dflearn.flow.span import Span
 from dflearn.fql import syntax
 from dflearn.fql.decisions import Decisions
 from dflearn.fql.filters import Filters, Selection, canonical
@@ -20,8 +19,10 @@ from dflearn.fql.goals import GoalMaker
 from dflearn.fql.meaning import Meaning
 from dflearn.fql.parser import parse
 from dflearn.fql.predicates import Predicates
-from dflearn.lang.source import Source, SourceError, Span
+from dflearn.ir.analysis.analyse import ModuleAnalysis
+from dflearn.ir.analysis.automaton import Automaton
 from dflearn.runtime.trace import Runner
+from dflearn.source import Source, SourceError
 
 _ONE_EDGE = (
     "'passing' must match the whole run, and {0} matches one edge. "
@@ -49,7 +50,7 @@ class Filter:
 class Query:
     """`source` is the query's own text. `notes` say what its writer may not have meant."""
 
-    def __init__(self, analysis: Analysis, text: str) -> None:
+    def __init__(self, analysis: ModuleAnalysis, text: str) -> None:
         self.source = Source(re.sub("\r\n?", "\n", text))
         self._analysis = analysis
         try:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from dflearn.lang.source import Span
-from dflearn.lang.tokens import Token
+from dflearn.flow.span import Span
+from dflearn.source import Token
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,8 +2,9 @@
 
 import re
 
-from dflearn.lang.source import SourceError, Span
-from dflearn.lang.tokens import Token, tokenize
+from dflearn.flow.span import Span
+from dflearn.languages.c.parsing.tokens import tokenize
+from dflearn.source import SourceError, Token
 
 _TOKEN = re.compile(
     r"""

@@ -83,7 +83,7 @@ def answer(line: str, cell: str) -> object:
     if len(answers) > 1:
         raise DflearnError("This cell holds several answers. Split it before each %%answer to see how they are read.")
 
-    from dflearn.widgets.answer import Answer
+    from dflearn.questions.widgets.answer import Answer
 
     return Answer(posed.question, text, posed.hint, posed.figure, posed.points if posed.show_score else None)
 

@@ -9,7 +9,7 @@ from dflearn.homework.file_names import RESERVED_BY_WINDOWS
 from dflearn.homework.handout.notebook import handout, notebook
 from dflearn.homework.key import FILE_NAME, Key, Student, Variant, identity
 from dflearn.homework.marking import mark, read_answers
-from dflearn.program.progress import progress
+from dflearn.progress import progress
 
 KEY_FILE = f"instructor/{FILE_NAME}"
 _FOLDER_BYTES = 100

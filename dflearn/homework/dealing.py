@@ -12,7 +12,7 @@ from dflearn.homework.variants.choosing import COUNT, by_id, drawn, letters, ver
 from dflearn.homework.variants.origins import InferredOrigin, Origin
 from dflearn.homework.variants.pins import pins_of
 from dflearn.homework.variants.refitting import Refitter
-from dflearn.program.progress import progress
+from dflearn.progress import progress
 
 
 @dataclass(frozen=True)

@@ -9,14 +9,14 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from dflearn.analysis.bare_graph import BareGraph
-from dflearn.analysis.conventions import Conventions
 from dflearn.errors import DflearnError
+from dflearn.feasibility.verdict_cache import Assumptions
+from dflearn.flow.conventions import Conventions
 from dflearn.homework.answers import Stamp
 from dflearn.homework.publishing import recover
+from dflearn.languages.graph.description import BareGraph
 from dflearn.questions.kinds import thaw
 from dflearn.questions.question import Question
-from dflearn.solver.judge import Assumptions
 from dflearn.subject import Subject
 
 FORMAT = 1

@@ -1,1 +1,1 @@
-"""A syntax tree to one typed control-flow automaton for each function."""
+"""Typed instructions and their operators: what every language that can be run is lowered to."""

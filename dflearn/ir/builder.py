@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from dflearn.flow.span import Span
 from dflearn.ir.code import Instruction, Outcome, Return, Statement, Transition
+from dflearn.ir.types import Type
 from dflearn.ir.values import Storage, Variable
-from dflearn.lang.source import Span
-from dflearn.lang.types import Type
 
 
 @dataclass(eq=False)

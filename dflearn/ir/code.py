@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from dflearn.flow.span import Span
+from dflearn.ir.types import VOID, Signature, Type
 from dflearn.ir.values import Load, Place, Site, Term, Value, Variable, named
-from dflearn.lang.source import Source, Span
-from dflearn.lang.syntax import Dialect
-from dflearn.lang.types import VOID, Signature, Type
+from dflearn.languages.c.parsing.syntax import Dialect
+from dflearn.source import Source
 
 Outcome = bool | str
 """How a decision went: true, false, or the labels of a switch such as "case 1, case 2"."""

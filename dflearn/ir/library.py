@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from dflearn.lang.standard import STREAM
-from dflearn.lang.types import CHAR, DOUBLE, FLOAT, INT, LONG, ULONG, VOID, Pointer, Signature, Type
+from dflearn.ir.standard import STREAM
+from dflearn.ir.types import CHAR, DOUBLE, FLOAT, INT, LONG, ULONG, VOID, Pointer, Signature, Type
 
 
 @dataclass(frozen=True)

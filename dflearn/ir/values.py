@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from dflearn.lang.source import Span
-from dflearn.lang.types import Member, Type
+from dflearn.flow.span import Span
+from dflearn.ir.types import Member, Type
 
 
 class Storage(Enum):

@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from dflearn import limits
-from dflearn.analysis.node_ids import node_id
-from dflearn.analysis.pairs import Row
 from dflearn.coverage.criteria import Criterion
 from dflearn.errors import DflearnError, suggestion
+from dflearn.flow.node_ids import node_id
+from dflearn.flow.pairs import Row
 from dflearn.program.results import Report
-from dflearn.runtime.competition import CompetitionSuite, is_competition_suite, read_property
 from dflearn.runtime.given import written
-from dflearn.runtime.suites import read_suite, separated
 from dflearn.subject import Subject
+from dflearn.suites.reading import read_suite, separated
+from dflearn.topics.test_comp.reading import CompetitionSuite, is_competition_suite, read_property
 
 Test = str | Mapping[str, Any] | list[Any] | tuple[Any, ...]
 """Text such as "x=5, y=-1", a dict of the same, or a list of values. For a bare graph, a path."""

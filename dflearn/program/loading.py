@@ -7,10 +7,10 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
-from dflearn.analysis.bare_graph import BareGraph
-from dflearn.analysis.conventions import Conventions
 from dflearn.errors import DflearnError, suggestion
 from dflearn.files import read_text
+from dflearn.flow.conventions import Conventions
+from dflearn.languages.graph.description import BareGraph
 from dflearn.program.program import Program
 from dflearn.subject import Subject
 

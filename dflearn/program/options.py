@@ -2,7 +2,7 @@
 
 import click
 
-from dflearn.analysis.conventions import ARRAYS, LEVELS, PRESETS, SCOPES
+from dflearn.flow.conventions import ARRAYS, LEVELS, PRESETS, SCOPES
 
 
 def _choice(name: str, choices: tuple[str, ...], help: str) -> click.Option:

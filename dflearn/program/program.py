@@ -7,42 +7,44 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dflearn import limits
-from dflearn.analysis import bare_graph, paths
-from dflearn.analysis.anomalies import Anomaly
-from dflearn.analysis.conventions import Conventions
-from dflearn.analysis.data_flow import Definition
-from dflearn.analysis.graph import Node, Occurrence
-from dflearn.analysis.node_ids import node_id, read_path
-from dflearn.analysis.pairs import Pair
-from dflearn.analysis.path_check import PathCheck, check_path
-from dflearn.analysis.paths import Listing
 from dflearn.coverage.goals import Goal, PairGoal
 from dflearn.errors import DflearnError
-from dflearn.experiments.comparison import USUAL
-from dflearn.experiments.experiment import POOL, SUITES
-from dflearn.program import experiments
+from dflearn.feasibility.verdict_cache import Assumptions
+from dflearn.flow import paths
+from dflearn.flow.anomalies import Anomaly
+from dflearn.flow.conventions import Conventions
+from dflearn.flow.data_flow import Definition
+from dflearn.flow.graph import Node, Occurrence
+from dflearn.flow.node_ids import node_id, read_path
+from dflearn.flow.pairs import Pair
+from dflearn.flow.path_check import PathCheck, check_path
+from dflearn.flow.paths import Listing
+from dflearn.languages.graph import description
 from dflearn.program.arguments import Arguments, NodeName, Query, Test, Tests, UseName
-from dflearn.program.results import Paths, Report, RunResult, Spanning, Table
+from dflearn.program.results import Paths, Report, RunResult, Spanning
 from dflearn.program.trial import Trial
-from dflearn.render import reports
 from dflearn.runtime.given import written
-from dflearn.solver.judge import Assumptions
 from dflearn.subject import Subject
+from dflearn.topics.experiments import results
+from dflearn.topics.experiments.comparison import USUAL
+from dflearn.topics.experiments.experiment import POOL, SUITES
+from dflearn.views import reports
+from dflearn.views.displayed import Table
 
 if TYPE_CHECKING:
     import graphviz
     import networkx
 
-    from dflearn.mutation.mutants import Mutant
-    from dflearn.program.mutating import MutationReport, Names
-    from dflearn.program.objects import ObjectReport
-    from dflearn.program.sequences import Sequences
-    from dflearn.render.figure import Figure
-    from dflearn.widgets.explorer import Explorer
-    from dflearn.widgets.heap import HeapWidget
-    from dflearn.widgets.practice import Practice
-    from dflearn.widgets.query import QueryWidget
-    from dflearn.widgets.rounds import Rounds
+    from dflearn.questions.widgets.practice import Practice
+    from dflearn.topics.mutation.mutants import Mutant
+    from dflearn.topics.mutation.results import MutationReport, Names
+    from dflearn.topics.objects.results import ObjectReport
+    from dflearn.topics.objects.sequences.generation import Sequences
+    from dflearn.topics.objects.widget import HeapWidget
+    from dflearn.views.figure import Figure
+    from dflearn.views.widgets.explorer import Explorer
+    from dflearn.views.widgets.query import QueryWidget
+    from dflearn.views.widgets.rounds import Rounds
 
 
 class Program:
@@ -288,7 +290,7 @@ class Program:
 
     def mutants(self, operators: "Names" = None, *, functions: "Names" = None) -> Table["Mutant"]:
         """The program with one small fault at a time. `operators` and `functions` narrow the choice."""
-        from dflearn.program.mutating import listed
+        from dflearn.topics.mutation.results import listed
 
         return listed(self.subject, operators, functions)
 
@@ -303,7 +305,7 @@ class Program:
         suggest: bool = False,
     ) -> "MutationReport":
         """Which mutants the tests kill, or else a generated all-uses suite. `suggest` looks for tests for the rest."""
-        from dflearn.program.mutating import mutate
+        from dflearn.topics.mutation.results import mutate
 
         texts = None if tests is None else self._given.tests(tests, steps)
         return mutate(self.subject, texts, operators, functions, steps, budget, suggest)
@@ -312,7 +314,7 @@ class Program:
 
     def objects(self, tests: Tests = (), *, steps: int = limits.STEPS) -> "ObjectReport":
         """How data flows between the methods of structs in these runs, beside what declared types show."""
-        from dflearn.program.objects import observe
+        from dflearn.topics.objects.results import observe
 
         return observe(self.subject, self._given.tests(tests, steps), steps)
 
@@ -320,22 +322,22 @@ class Program:
         self, strategy: str = "dataflow", *, seed: int = 0, budget: int = limits.SEQUENCE_CALLS
     ) -> "Sequences":
         """Tests that call the methods of structs, guided by "dataflow", "branch" or "random". `budget` counts calls."""
-        from dflearn.program.sequences import generate
+        from dflearn.topics.objects.sequences.generation import generate
 
         return generate(self.subject, strategy, seed, budget)
 
     # Criteria against each other
 
-    def separate(self, satisfies: Query, fails: Query, *, budget: float = 1) -> experiments.SeparationResult:
+    def separate(self, satisfies: Query, fails: Query, *, budget: float = 1) -> results.SeparationResult:
         """A small suite that is adequate for one criterion or query, and misses a feasible goal of another."""
         first, second = self._given.criterion(satisfies), self._given.criterion(fails)
-        return experiments.separated(self.subject, first, second, budget)
+        return results.separated(self.subject, first, second, budget)
 
     def compare(
         self, tests: Tests, criteria: Iterable[Query] | Query = USUAL, *, budget: float = 1
-    ) -> experiments.Comparison:
+    ) -> results.Comparison:
         """The coverage of the same tests by each criterion, with and without the infeasible goals."""
-        return experiments.compare({"": (self, tests)}, criteria, budget=budget)
+        return results.compare({"": (self, tests)}, criteria, budget=budget)
 
     def experiment(
         self,
@@ -345,10 +347,10 @@ class Program:
         *,
         pool: int = POOL,
         budget: float = 1,
-    ) -> experiments.ExperimentResult:
+    ) -> results.ExperimentResult:
         """How many mutants each criterion's adequate suites kill, beside random suites of the same size."""
-        names = [self._given.criterion(criterion) for criterion in experiments.listed(criteria)]
-        return experiments.conducted(self.subject, names, suites, pool, seed, budget)
+        names = [self._given.criterion(criterion) for criterion in results.listed(criteria)]
+        return results.conducted(self.subject, names, suites, pool, seed, budget)
 
     # Views
 
@@ -362,7 +364,7 @@ class Program:
         blank: bool = False,
     ) -> "Figure":
         """The def-use graph, also saved if `path` ends in .svg, .png, .pdf or .dot. `blank` leaves out the sets."""
-        from dflearn.render.figure import Figure
+        from dflearn.views.figure import Figure
 
         coverage = None if tests is None else self.cover(tests)
         shown = function and self._given.function(function)
@@ -380,7 +382,7 @@ class Program:
         monochrome: bool = False,
     ) -> "Figure":
         """The control-flow automaton, with the edges that a query's filters select, or that one filter does."""
-        from dflearn.render.automaton import AutomatonFigure, query_or_filter
+        from dflearn.views.automaton import AutomatonFigure, query_or_filter
 
         read = None if query is None else query_or_filter(self.subject, query)
         figure = AutomatonFigure(self.subject, read, function and self._given.function(function), monochrome=monochrome)
@@ -390,7 +392,7 @@ class Program:
 
     def query(self, text: str = "", tests: Tests = (), *, budget: float = 1) -> "QueryWidget":
         """An editor for a query, with the edges that each filter selects, the goals, and a test for each."""
-        from dflearn.widgets.query import QueryWidget
+        from dflearn.views.widgets.query import QueryWidget
 
         return QueryWidget(self.subject, text, self._given.tests(tests), budget)
 
@@ -398,26 +400,26 @@ class Program:
         self, tests: Tests = (), criterion: str | None = None, *, query: str | None = None, budget: float = 1
     ) -> "Explorer":
         """The source, the graph and the goals side by side, lit up by the tests that you type."""
-        from dflearn.widgets.explorer import Explorer
+        from dflearn.views.widgets.explorer import Explorer
 
         return Explorer(self.subject, self._given.tests(tests), self._given.criterion(criterion, query), budget)
 
     def heap(self, test: Test = "", *, step: int | None = None) -> "HeapWidget":
         """Step through a run as boxes and arrows, and see which owners each write defines."""
-        from dflearn.program.objects import runner_for
-        from dflearn.widgets.heap import HeapWidget
+        from dflearn.topics.objects.results import runner_for
+        from dflearn.topics.objects.widget import HeapWidget
 
         return HeapWidget(self.subject, runner_for(self.subject), written(test), step)
 
     def rounds(self, function: str | None = None) -> "Rounds":
         """Step through the rounds of reaching definitions."""
-        from dflearn.widgets.rounds import Rounds
+        from dflearn.views.widgets.rounds import Rounds
 
         return Rounds(self.subject, self._given.function(function))
 
     def practice(self, kinds: Iterable[str] | None = None, tests: Tests = (), seed: int = 0) -> "Practice":
         """Questions about this program, with a score and a reason for each mistake."""
-        from dflearn.widgets.practice import Practice
+        from dflearn.questions.widgets.practice import Practice
 
         chosen = None if kinds is None else [kinds] if isinstance(kinds, str) else list(kinds)
         return Practice(self.subject, chosen, self._given.tests(tests), seed)
@@ -425,13 +427,13 @@ class Program:
     def ask(self, kind: str, **fields: Any) -> "Practice":
         """One graded question, with the kind and the fields that it would have in an assignment file."""
         from dflearn.questions.posing import posed
-        from dflearn.widgets.ask import Ask
+        from dflearn.questions.widgets.ask import Ask
 
         return Ask(posed(self.subject, kind, fields))
 
     def to_networkx(self, function: str | None = None) -> "networkx.DiGraph[int]":
         """One function's graph. Nodes have `defs`, `c_uses` and `p_uses`; edges `condition` and `p_uses`."""
-        return bare_graph.to_networkx(self._flow, self._given.function(function))
+        return description.to_networkx(self._flow, self._given.function(function))
 
     def to_graphviz(self, function: str | None = None) -> "graphviz.Digraph":
         return self.draw(function=function).digraph

@@ -1,65 +1,24 @@
-"""Results that display themselves: as HTML in a notebook, and as text anywhere else."""
+"""The results that a `Program` gives for paths, runs, coverage and spanning sets."""
 
 import pathlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
-from typing import TYPE_CHECKING, Generic, TypeVar, overload
+from typing import TYPE_CHECKING
 
-from dflearn.analysis.pairs import Pair
-from dflearn.analysis.paths import Listing, Path
 from dflearn.coverage.measure import Coverage
 from dflearn.errors import DflearnError
 from dflearn.files import write_file
-from dflearn.render import reports, run_reports, text
-from dflearn.render.document import Document
+from dflearn.flow.pairs import Pair
+from dflearn.flow.paths import Listing, Path
 from dflearn.runtime.machine import Fault
 from dflearn.subject import Run, Subject
+from dflearn.views import reports, run_reports
+from dflearn.views.displayed import Displayed, Table
+from dflearn.views.document import Document
 
 if TYPE_CHECKING:
-    from dflearn.render.subsumption import SubsumptionFigure
-
-T = TypeVar("T")
-
-
-class Displayed:
-    def _document(self) -> Document:
-        raise NotImplementedError
-
-    def __repr__(self) -> str:
-        return text.printed(self._document())
-
-    def _repr_html_(self) -> str:
-        from dflearn.render import html
-
-        return html.printed(self._document())
-
-
-class Table(Displayed, Sequence[T], Generic[T]):
-    """A list that displays as a table."""
-
-    def __init__(self, items: Sequence[T], view: Callable[[], Document]) -> None:
-        self._items = list(items)
-        self._shown = view
-
-    def _document(self) -> Document:
-        return self._shown()
-
-    @overload
-    def __getitem__(self, index: int) -> T: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[T]: ...
-    def __getitem__(self, index: int | slice) -> T | list[T]:
-        return self._items[index]
-
-    def __iter__(self) -> Iterator[T]:
-        return iter(self._items)
-
-    def __len__(self) -> int:
-        return len(self._items)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and self._items == list(other)
+    from dflearn.views.subsumption import SubsumptionFigure
 
 
 class Paths(Table[Path]):
@@ -115,25 +74,25 @@ class Report(Displayed, Coverage):
 
     def to_csv(self) -> str:
         """The tests as a table, with their outputs and results."""
-        from dflearn.export import to_csv
+        from dflearn.suites.table import to_csv
 
         return to_csv(self.subject, self.tests)
 
     def to_c_driver(self, translate: bool = False) -> str:
         """One C file that runs the tests. With `translate`, it holds the program as dflearn understands it."""
-        from dflearn.export import to_c_driver
+        from dflearn.languages.c.driver.program import to_c_driver
 
         return to_c_driver(self.subject, self.tests, translate=translate)
 
     def to_test_comp(self) -> bytes:
         """The tests as a zip in Test-Comp's format, which TestCov runs."""
-        from dflearn.export import to_test_comp
+        from dflearn.topics.test_comp.writing import to_test_comp
 
         return to_test_comp(self.subject, [run.trace for run in self.runs], self.criterion)
 
     def to_property(self) -> str:
         """The query or criterion as the text of a Test-Comp .prp file."""
-        from dflearn.export import coverage_property
+        from dflearn.topics.test_comp.writing import coverage_property
 
         if (text := coverage_property(self.subject, self.criterion)) is None:
             advice = "Use a query, or all-nodes, all-edges or condition."
@@ -145,7 +104,7 @@ class Report(Displayed, Coverage):
 
         A .prp gets no tests, but the coverage property. Tests from a file with the same suffix keep its layout.
         """
-        from dflearn.export import in_own_layout
+        from dflearn.suites.own_layout import in_own_layout
 
         file = pathlib.Path(path)
         forms: dict[str, Callable[[], str | bytes]] = {
@@ -169,7 +128,7 @@ class Spanning(Table[Pair]):
         self._subject = subject
 
     def _report(self) -> Document:
-        from dflearn.render.subsumption import report
+        from dflearn.views.subsumption import report
 
         return report(self._subject, self._subject.subsumption, self)
 
@@ -177,7 +136,7 @@ class Spanning(Table[Pair]):
         self, path: str | PathLike[str] | None = None, *, function: str | None = None, monochrome: bool = False
     ) -> "SubsumptionFigure":
         """Which pairs imply which, as a graph. It is also saved, if there is a `path`."""
-        from dflearn.render.subsumption import SubsumptionFigure
+        from dflearn.views.subsumption import SubsumptionFigure
 
         figure = SubsumptionFigure(
             self._subject, self._subject.subsumption, list(self), function, monochrome=monochrome

@@ -8,9 +8,9 @@ from dflearn.coverage.criteria import Criterion
 from dflearn.coverage.measure import Measured
 from dflearn.coverage.suite import Suite, minimised, ordered
 from dflearn.errors import DflearnError
-from dflearn.program.progress import progress, until_interrupted
+from dflearn.feasibility.verdict_cache import VerdictCache
 from dflearn.program.results import Report
-from dflearn.solver.judge import Judge
+from dflearn.progress import progress, until_interrupted
 from dflearn.subject import Subject
 
 _LARGEST_BUDGET = 1_000
@@ -34,7 +34,7 @@ class Trial:
             raise DflearnError(f"The budget must be from 0 to {_LARGEST_BUDGET:,}, not {self.budget}.")
 
     @property
-    def _judge(self) -> Judge:
+    def _judge(self) -> VerdictCache:
         return self.subject.judge(self.criterion)
 
     def cover(self, tests: Sequence[str]) -> Report:

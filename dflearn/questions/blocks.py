@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from random import Random
 from typing import Any, Self
 
-from dflearn.analysis.data_flow import DataFlow
-from dflearn.analysis.graph import Node
 from dflearn.errors import DflearnError
+from dflearn.flow.data_flow import DataFlow
+from dflearn.flow.graph import Node
 from dflearn.questions import layouts
 from dflearn.questions.explanations import joined
 from dflearn.questions.grades import Marks
@@ -16,8 +16,8 @@ from dflearn.questions.occurrences import need_source
 from dflearn.questions.question import Key, askable
 from dflearn.questions.scanning import NUMBER, groups, says_empty, scan, unreadable
 from dflearn.questions.sets import Explanation, SetQuestion, set_key
-from dflearn.render.words import ranges
 from dflearn.subject import Subject
+from dflearn.views.words import ranges
 
 Lines = tuple[Any, ...]
 Ranges = list[tuple[int, int]]

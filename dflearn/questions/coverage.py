@@ -8,9 +8,9 @@ from random import Random
 from typing import Any, Self
 
 from dflearn import limits
-from dflearn.analysis.pairs import Pair
 from dflearn.coverage.measure import percent
 from dflearn.errors import DflearnError
+from dflearn.flow.pairs import Pair
 from dflearn.fql.parser import is_query
 from dflearn.questions import layouts, routes
 from dflearn.questions.deciding import criterion_or_query, refuse_bugs
@@ -20,8 +20,8 @@ from dflearn.questions.grades import Grade, Marks, Reason, UnreadableAnswer
 from dflearn.questions.members import PAIRS, Notation, pair_member
 from dflearn.questions.question import Key, Question, askable, shuffled
 from dflearn.questions.sets import Explanation, SetQuestion, set_key
-from dflearn.render.words import clipped, counted, short_path
 from dflearn.subject import Run, Subject
+from dflearn.views.words import clipped, counted, short_path
 
 _PAIR_KINDS = {"c-use": "c", "p-use": "p", "all-uses": "cp"}
 _SAMPLES, _MANY_PAIRS, _LISTED_CHARACTERS = 3, 14, 600

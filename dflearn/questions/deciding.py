@@ -7,8 +7,8 @@ from dflearn.coverage.goals import Goal
 from dflearn.coverage.verdicts import Blocked, Unknown, Verdict
 from dflearn.errors import DflearnError
 from dflearn.fql.parser import is_query
-from dflearn.render.words import clipped, counted
 from dflearn.subject import Subject
+from dflearn.views.words import clipped, counted
 
 BUDGET = 1
 _MOST_PAIRS_BY_HAND = 50

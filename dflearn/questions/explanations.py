@@ -2,17 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 
-from dflearn.analysis.data_flow import DataFlow
-from dflearn.analysis.graph import Node
-from dflearn.analysis.pairs import Pair
-from dflearn.analysis.paths import shortest_def_clear_path
 from dflearn.errors import suggestion
+from dflearn.flow.data_flow import DataFlow
+from dflearn.flow.graph import Node
+from dflearn.flow.pairs import Pair
+from dflearn.flow.paths import shortest_def_clear_path
 from dflearn.questions import routes
 from dflearn.questions.grades import Marks
 from dflearn.questions.sets import Explanation
-from dflearn.render.words import KINDS, short_path
 from dflearn.runtime.trace import Trace
 from dflearn.subject import Run
+from dflearn.views.words import KINDS, short_path
 
 
 def joined(parts: Iterable[object], word: str) -> str:

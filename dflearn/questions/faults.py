@@ -8,9 +8,6 @@ from typing import Self
 
 from dflearn.coverage.measure import Meter
 from dflearn.errors import DflearnError
-from dflearn.lang.source import Source
-from dflearn.mutation import mutants
-from dflearn.mutation.behaviour import SLOWDOWN, SPARE_STEPS, Expected, Original
 from dflearn.questions import faulty_versions
 from dflearn.questions.attempts import MOST_TESTS, NO_INPUT, STEPS, attempt, tests_in
 from dflearn.questions.deciding import assuming, is_small
@@ -19,9 +16,12 @@ from dflearn.questions.grades import Grade, Marks, Reason
 from dflearn.questions.inputs import InputQuestion
 from dflearn.questions.probing import probing_tests
 from dflearn.questions.question import Key, askable
-from dflearn.render.words import clipped, counted
 from dflearn.runtime.executable import Executable
+from dflearn.source import Source
 from dflearn.subject import Subject
+from dflearn.topics.mutation import mutants
+from dflearn.topics.mutation.behaviour import SLOWDOWN, SPARE_STEPS, Expected, Original
+from dflearn.views.words import clipped, counted
 
 MOST_VERSIONS = 30
 _PRACTISED = (3, 2, 1)

@@ -8,11 +8,11 @@ from random import Random
 
 from dflearn.coverage.set_cover import fewest
 from dflearn.errors import DflearnError
-from dflearn.lang.source import Source
-from dflearn.mutation.behaviour import Expected, Original
-from dflearn.mutation.killing import fates
-from dflearn.mutation.mutants import Mutant
-from dflearn.render.words import clipped
+from dflearn.source import Source
+from dflearn.topics.mutation.behaviour import Expected, Original
+from dflearn.topics.mutation.killing import fates
+from dflearn.topics.mutation.mutants import Mutant
+from dflearn.views.words import clipped
 
 _EDIT = re.compile(r"\s*(?:line\s*)?([0-9]{1,6})\s*:(.*)", re.IGNORECASE)
 _TRIED_FOR_EACH = 12

@@ -5,9 +5,9 @@ from dataclasses import MISSING, fields
 from types import NoneType, UnionType
 from typing import TYPE_CHECKING, Any, get_args, get_origin
 
-from dflearn.analysis.node_ids import Line
 from dflearn.errors import DflearnError, suggestion
-from dflearn.render.words import clipped
+from dflearn.flow.node_ids import Line
+from dflearn.views.words import clipped
 
 if TYPE_CHECKING:
     from dflearn.questions.question import Question

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
-from dflearn.analysis.graph import Edge, Node
 from dflearn.errors import DflearnError
+from dflearn.flow.graph import Edge, Node
 
 
 class UnreadableAnswer(DflearnError):

@@ -32,8 +32,8 @@ from dflearn.questions.grades import Grade, Marks, Reason, UnreadableAnswer
 from dflearn.questions.members import PAIRS, pair_member
 from dflearn.questions.question import Key, Question, askable, shuffled
 from dflearn.questions.scanning import tidied
-from dflearn.render.words import counted, short_path
 from dflearn.subject import Run, Subject
+from dflearn.views.words import counted, short_path
 
 ONLY_DIRECT = "To count a pair only where a test tours one of its du-paths directly, write direct = true."
 _SAMPLES, _NAMED_PATHS = 4, 3

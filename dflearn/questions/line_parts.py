@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from dflearn.analysis.data_flow import DataFlow
-from dflearn.analysis.graph import Node
-from dflearn.analysis.node_ids import NODE_ID, node_id, part_of, path_text
+from dflearn.flow.data_flow import DataFlow
+from dflearn.flow.graph import Node
+from dflearn.flow.node_ids import NODE_ID, node_id, part_of, path_text
 from dflearn.questions.grades import UnreadableAnswer
 from dflearn.questions.scanning import NUMBER
 

@@ -8,14 +8,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from dflearn.analysis.data_flow import DataFlow
-from dflearn.analysis.node_ids import node_id
-from dflearn.analysis.pairs import Pair
+from dflearn.flow.data_flow import DataFlow
+from dflearn.flow.node_ids import node_id
+from dflearn.flow.pairs import Pair
 from dflearn.questions import layouts
 from dflearn.questions.line_parts import defining, id_pattern, lettered, using
 from dflearn.questions.naming import Named
 from dflearn.questions.scanning import says_empty, scan, unbracketed
-from dflearn.render.words import set_text
+from dflearn.views.words import set_text
 
 M = TypeVar("M", int, str, tuple[Any, ...])
 

@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import Any
 
 from dflearn.questions import routes
-from dflearn.render.words import clipped, printable
 from dflearn.subject import Subject
+from dflearn.views.words import clipped, printable
 
 _MOST_LISTED = 5
 _IDENTIFIER = re.compile(r"[^\W\d]\w*")

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from random import Random
 from typing import ClassVar, Self
 
-from dflearn.analysis.graph import Node, Occurrence
 from dflearn.errors import DflearnError
+from dflearn.flow.graph import Node, Occurrence
 from dflearn.questions.explanations import joined, no_such_variable
 from dflearn.questions.grades import Grade, Marks, Reason
 from dflearn.questions.members import VARIABLES, Notation
 from dflearn.questions.question import Key, Question, shuffled
 from dflearn.questions.scanning import NUMBER, says_empty, unreadable
 from dflearn.questions.sets import Explanation, SetQuestion, set_key
-from dflearn.render.words import KINDS, counted
 from dflearn.subject import Subject
+from dflearn.views.words import KINDS, counted
 
 _MEANINGS = {
     "def": "gives it a value",

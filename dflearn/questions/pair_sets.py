@@ -7,10 +7,10 @@ from functools import cached_property
 from random import Random
 from typing import Any, Self
 
-from dflearn.analysis.pairs import Pair
 from dflearn.coverage.goals import PairGoal
 from dflearn.coverage.verdicts import Feasible, Infeasible
 from dflearn.errors import DflearnError
+from dflearn.flow.pairs import Pair
 from dflearn.questions import routes
 from dflearn.questions.deciding import assuming, is_small, verdicts
 from dflearn.questions.explanations import joined, why_no_pair

@@ -8,11 +8,11 @@ from itertools import chain, pairwise
 from random import Random
 from typing import Any, Self
 
-from dflearn.analysis import paths
-from dflearn.analysis.data_flow import DataFlow
-from dflearn.analysis.node_ids import path_text, read_path
-from dflearn.analysis.path_check import check_path
 from dflearn.errors import DflearnError
+from dflearn.flow import paths
+from dflearn.flow.data_flow import DataFlow
+from dflearn.flow.node_ids import path_text, read_path
+from dflearn.flow.path_check import check_path
 from dflearn.questions import layouts, routes
 from dflearn.questions.explanations import no_such_node
 from dflearn.questions.grades import Marks

@@ -7,13 +7,13 @@ from itertools import chain, zip_longest
 from random import Random
 from typing import Self
 
-from dflearn.analysis.data_flow import DataFlow
-from dflearn.analysis.graph import Node
-from dflearn.analysis.node_ids import NODE_ID, node_id, path_text, read_path
-from dflearn.analysis.pairs import Pair, rows
-from dflearn.analysis.path_check import check_path
-from dflearn.analysis.paths import shortest_def_clear_path
 from dflearn.errors import DflearnError
+from dflearn.flow.data_flow import DataFlow
+from dflearn.flow.graph import Node
+from dflearn.flow.node_ids import NODE_ID, node_id, path_text, read_path
+from dflearn.flow.pairs import Pair, rows
+from dflearn.flow.path_check import check_path
+from dflearn.flow.paths import shortest_def_clear_path
 from dflearn.questions import layouts, routes
 from dflearn.questions.explanations import no_such_node, why_a_pair, why_no_definition, why_no_pair
 from dflearn.questions.grades import Grade, Marks, Reason

@@ -25,8 +25,8 @@ from dflearn.questions.query_proofs import Proofs
 from dflearn.questions.question import Key, Question
 from dflearn.questions.scanning import within_limit
 from dflearn.questions.trials import Observer, Outcome, Trials, guides
-from dflearn.render.words import clipped, printable
 from dflearn.subject import Subject
+from dflearn.views.words import clipped, printable
 
 _COMMENT = re.compile(r"(?:^|[ \t])#.*|^[ \t]*```\w*[ \t]*$", re.MULTILINE)
 _LINE = re.compile(r"@(?:LINE)?[\s(),0-9]+", re.IGNORECASE)

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from itertools import combinations, islice, zip_longest
 from random import Random
 
-from dflearn.analysis.analyse import Analysis
-from dflearn.analysis.automaton import Automaton
-from dflearn.analysis.steps import Step
+from dflearn.ir.analysis.analyse import ModuleAnalysis
+from dflearn.ir.analysis.automaton import Automaton
+from dflearn.ir.analysis.steps import Step
 from dflearn.questions.question import shuffled
 
 Aim = tuple[str, str]
 _MOST_OF_A_SORT = 8
 
 
-def aims(analysis: Analysis, random: Random) -> Iterator[Aim]:
+def aims(analysis: ModuleAnalysis, random: Random) -> Iterator[Aim]:
     """The sorts of aim take turns. Some may be more than any test can do."""
     automaton = Automaton(analysis)
     on_line: dict[int, list[Step]] = {}

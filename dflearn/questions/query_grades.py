@@ -9,7 +9,7 @@ from dflearn.fql.query import Query
 from dflearn.questions.explanations import joined
 from dflearn.questions.grades import Grade, Marks, Reason
 from dflearn.questions.trials import Outcome, Row, having
-from dflearn.render.words import clipped, counted, printable
+from dflearn.views.words import clipped, counted, printable
 
 MOST_NOTES = 5
 _MOST_TESTS_SHOWN, LISTED_CHARACTERS = 4, 200

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from dflearn.coverage.goals import Goal, PatternGoal
 from dflearn.coverage.patterns import At, Chain, Choice, Pattern, Repeat, Take
 from dflearn.fql.query import Query
+from dflearn.languages.c.precondition import Precondition
 from dflearn.questions.trials import Row, Trials, having
 from dflearn.runtime.trace import Runner
-from dflearn.solver.precondition import Precondition
 from dflearn.subject import Subject
 
 if TYPE_CHECKING:
-    from dflearn.solver.implication import Implications
+    from dflearn.feasibility.implication import Implications
 
 _PASSES = 4
 
@@ -91,7 +91,7 @@ class Proofs:
 
     @cached_property
     def _solver(self) -> "Implications":
-        from dflearn.solver.implication import Implications
+        from dflearn.feasibility.implication import Implications
 
         assert isinstance(self._subject.runner, Runner)
         executable, assumed = self._subject.runner.executable, self._subject.assumptions.precondition.strip()

@@ -8,8 +8,8 @@ from itertools import pairwise
 from random import Random
 from typing import Any, ClassVar, Literal, Self, TypeVar
 
-from dflearn.analysis.data_flow import DataFlow
 from dflearn.errors import DflearnError
+from dflearn.flow.data_flow import DataFlow
 from dflearn.questions.field_types import check_types
 from dflearn.questions.grades import Grade, Marks
 from dflearn.questions.layouts import OF_PATHS, Rewrite, other_readings

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Any, Self
 
-from dflearn.analysis.graph import Node
-from dflearn.analysis.pairs import Pair, Row, rows
 from dflearn.errors import DflearnError
+from dflearn.flow.graph import Node
+from dflearn.flow.pairs import Pair, Row, rows
 from dflearn.questions import routes
 from dflearn.questions.explanations import why_a_pair, why_no_definition, why_no_pair, why_not_reaching
 from dflearn.questions.grades import Marks
@@ -15,8 +15,8 @@ from dflearn.questions.line_parts import lettered, using
 from dflearn.questions.members import DEFINITIONS, EDGES, NODES, M, Notation
 from dflearn.questions.question import Key, shuffled
 from dflearn.questions.sets import Explanation, SetQuestion, set_key
-from dflearn.render.words import short_path
 from dflearn.subject import Subject
+from dflearn.views.words import short_path
 
 _MANY_DEFINITIONS = 12
 

@@ -5,10 +5,10 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import Any
 
-from dflearn.analysis.data_flow import DataFlow
-from dflearn.analysis.graph import Edge, Node
-from dflearn.analysis.reaching import members
-from dflearn.analysis.worklist import reverse_postorder
+from dflearn.flow.data_flow import DataFlow
+from dflearn.flow.graph import Edge, Node
+from dflearn.flow.reaching import members
+from dflearn.flow.worklist import reverse_postorder
 from dflearn.questions.grades import Marks
 
 

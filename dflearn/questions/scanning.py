@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from dflearn.questions.grades import UnreadableAnswer
-from dflearn.render.words import clipped, printable
+from dflearn.views.words import clipped, printable
 
 ANSWER_CHARACTERS = 20_000
 NUMBER = r"(?<![0-9])[0-9]{1,9}(?![0-9])"

@@ -7,8 +7,8 @@ from random import Random
 from string import ascii_uppercase
 from typing import Self
 
-from dflearn.analysis.pairs import Pair, rows
 from dflearn.errors import DflearnError
+from dflearn.flow.pairs import Pair, rows
 from dflearn.questions.explanations import joined, why_no_pair
 from dflearn.questions.grades import Grade, Marks, Reason, UnreadableAnswer
 from dflearn.questions.question import Key, Question, shuffled

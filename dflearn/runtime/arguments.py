@@ -3,11 +3,11 @@
 from typing import Any
 
 from dflearn import limits
-from dflearn.analysis.regions import Kind, Region, Regions
+from dflearn.ir import layout
+from dflearn.ir.analysis.regions import Kind, Region, Regions
 from dflearn.ir.code import Function
+from dflearn.ir.types import CHAR, Array, Integer, Pointer, Struct, Type, is_character
 from dflearn.ir.values import Variable
-from dflearn.lang import layout
-from dflearn.lang.types import CHAR, Array, Integer, Pointer, Struct, Type, is_character
 from dflearn.runtime.given import Given
 from dflearn.runtime.inputs import Inputs
 from dflearn.runtime.memory import Memory, Object

@@ -1,7 +1,7 @@
 """A program that is ready to run. Each function is translated when a run first calls it."""
 
-from dflearn.analysis.analyse import Analysis
 from dflearn.ir import code
+from dflearn.ir.analysis.analyse import ModuleAnalysis
 from dflearn.runtime.inputs import Interface
 from dflearn.runtime.sites import Sites
 from dflearn.runtime.translation.functions import Translation, Translator
@@ -11,7 +11,7 @@ from dflearn.runtime.translation.probes import Probes, ProbingTranslator
 class Executable:
     """What all the runs of one program share. With `probes`, its runs report each step of their automaton."""
 
-    def __init__(self, analysis: Analysis, probes: Probes | None = None) -> None:
+    def __init__(self, analysis: ModuleAnalysis, probes: Probes | None = None) -> None:
         self.analysis = analysis
         self.probes = probes
         self.interface = Interface.of(analysis)

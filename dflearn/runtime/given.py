@@ -8,9 +8,9 @@ from functools import lru_cache
 
 from dflearn import limits
 from dflearn.errors import BadTest
-from dflearn.lang import literals
-from dflearn.lang.source import SourceError, Span
-from dflearn.lang.tokens import Token
+from dflearn.flow.span import Span
+from dflearn.ir import literals
+from dflearn.source import SourceError, Token
 
 _PIECE = re.compile(
     r"""(?<![^=,;\[{])\s*(?P<negative>[-−–]\s+[\d.][\w.+-]*)

@@ -5,14 +5,14 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from dflearn.analysis.accesses import Location
-from dflearn.analysis.analyse import Analysis
-from dflearn.analysis.reaching import members
 from dflearn.errors import BadTest, suggestion
+from dflearn.flow.reaching import members
+from dflearn.ir import operators
+from dflearn.ir.analysis.accesses import Location
+from dflearn.ir.analysis.analyse import ModuleAnalysis
 from dflearn.ir.code import LibraryCall
+from dflearn.ir.types import Floating, Integer, Pointer, Type, is_text
 from dflearn.ir.values import Variable
-from dflearn.lang import operators
-from dflearn.lang.types import Floating, Integer, Pointer, Type, is_text
 from dflearn.runtime.given import Given, misfit, parse_test, without_call
 from dflearn.runtime.keyboard import Keyboard
 
@@ -35,7 +35,7 @@ class Interface:
     takes_arguments: bool
 
     @classmethod
-    def of(cls, analysis: Analysis) -> "Interface":
+    def of(cls, analysis: ModuleAnalysis) -> "Interface":
         entry, calls = analysis.calls.entry, analysis.calls
         reads = [i for f in calls.functions for i in f.instructions() if isinstance(i, LibraryCall) and i.names]
         bounded = all(calls.runs_once(read) and (read.name != "input" or not read.definitions) for read in reads)
@@ -71,7 +71,7 @@ def _takes_list(type: Type) -> bool:
     return isinstance(type, Pointer) and isinstance(type.target, Integer | Floating) and not is_text(type)
 
 
-def _read_before_assigned(analysis: Analysis) -> set[Variable]:
+def _read_before_assigned(analysis: ModuleAnalysis) -> set[Variable]:
     """The undeclared names that some path reads before it assigns them."""
     flow, needed = analysis.flow, set()
     for node, summary in flow.summaries.items():
@@ -84,7 +84,7 @@ def _read_before_assigned(analysis: Analysis) -> set[Variable]:
     return needed
 
 
-def _written_through(analysis: Analysis) -> set[Variable | None]:
+def _written_through(analysis: ModuleAnalysis) -> set[Variable | None]:
     """The pointers and arrays whose cells the fragment assigns: it may fill them itself."""
     definitions = analysis.flow.definitions
     return {

@@ -4,8 +4,8 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from dflearn import limits
-from dflearn.analysis.node_ids import read_path
-from dflearn.lang.types import Array, Pointer, Type, is_character
+from dflearn.flow.node_ids import read_path
+from dflearn.ir.types import Array, Pointer, Type, is_character
 from dflearn.runtime.arguments import Arguments
 from dflearn.runtime.given import Given, parse_test, without_call, without_label
 from dflearn.runtime.inputs import Fits, Inputs, Interface

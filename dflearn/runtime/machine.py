@@ -6,11 +6,10 @@ from operator import length_hint
 from typing import Any
 
 from dflearn import limits
-from dflearn.ir import code, values
-from dflearn.lang import operators
-from dflearn.lang.operators import Trap
-from dflearn.lang.source import Span
-from dflearn.lang.types import Array, Pointer, Signature, Struct
+from dflearn.flow.span import Span
+from dflearn.ir import code, operators, values
+from dflearn.ir.operators import Trap
+from dflearn.ir.types import Array, Pointer, Signature, Struct
 from dflearn.runtime import memory
 from dflearn.runtime.arguments import Arguments
 from dflearn.runtime.executable import Executable

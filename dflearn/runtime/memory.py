@@ -10,10 +10,10 @@ from itertools import count
 from typing import Any
 
 from dflearn import limits
-from dflearn.analysis.regions import Kind, Region
-from dflearn.lang import layout
-from dflearn.lang.operators import Trap
-from dflearn.lang.types import VOID, Array, Floating, Integer, Pointer, Struct, Type
+from dflearn.ir import layout
+from dflearn.ir.analysis.regions import Kind, Region
+from dflearn.ir.operators import Trap
+from dflearn.ir.types import VOID, Array, Floating, Integer, Pointer, Struct, Type
 
 OFFSET_BITS = 32
 FUNCTIONS = 1 << OFFSET_BITS

@@ -7,8 +7,8 @@ from dflearn.errors import BadTest
 from dflearn.ir import values
 from dflearn.ir.code import Branch, LibraryCall, Module
 from dflearn.ir.library import READS_THE_TEST
+from dflearn.ir.types import BOOL, CHAR, INT, Array, Floating, Integer, Pointer, Struct, Type, is_character
 from dflearn.ir.values import Storage, Variable
-from dflearn.lang.types import BOOL, CHAR, INT, Array, Floating, Integer, Pointer, Struct, Type, is_character
 from dflearn.runtime.given import Given, parse_test, quoted
 from dflearn.runtime.inputs import Fits, Inputs, Interface
 from dflearn.runtime.machine import Machine

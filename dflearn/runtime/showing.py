@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from dflearn.lang import operators
-from dflearn.lang.types import CHAR, FLOAT, Array, Floating, Pointer, Struct, Type
+from dflearn.ir import operators
+from dflearn.ir.types import CHAR, FLOAT, Array, Floating, Pointer, Struct, Type
 from dflearn.runtime.given import quoted
 from dflearn.runtime.memory import FUNCTIONS, OFFSET_BITS, Memory, codec
 

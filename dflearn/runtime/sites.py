@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from dflearn.analysis.accesses import Location
-from dflearn.analysis.analyse import Analysis
-from dflearn.analysis.regions import Cell, Kind, Region, cells
-from dflearn.analysis.touches import Touch
-from dflearn.lang import layout
-from dflearn.lang.types import VOID, Array
+from dflearn.ir import layout
+from dflearn.ir.analysis.accesses import Location
+from dflearn.ir.analysis.analyse import ModuleAnalysis
+from dflearn.ir.analysis.effects import MemoryEffect
+from dflearn.ir.analysis.regions import Cell, Kind, Region, cells
+from dflearn.ir.types import VOID, Array
 
 
 class Shape(dict[int, tuple[int, int, int, str]]):
@@ -46,7 +46,7 @@ class Shape(dict[int, tuple[int, int, int, str]]):
 class Sites(dict[Region, Shape]):
     """As a dict, it gives each region's shape."""
 
-    def __init__(self, analysis: Analysis) -> None:
+    def __init__(self, analysis: ModuleAnalysis) -> None:
         self.analysis = analysis
         self.whole = analysis.flow.conventions.arrays == "whole"
         self.by_function = analysis.flow.conventions.scope == "function"
@@ -83,7 +83,7 @@ class Sites(dict[Region, Shape]):
     def has_one_name(self, site: int) -> bool:
         return len({location.name for location in self.candidates.get(site, ())}) == 1
 
-    def _classify(self, touch: Touch, found: list[tuple[list[Cell], bool]]) -> None:
+    def _classify(self, touch: MemoryEffect, found: list[tuple[list[Cell], bool]]) -> None:
         fields = {cell.field for touched, _ in found for cell in touched}
         regions = [touched[0].region for touched, _ in found]
         if not all(sure for _, sure in found):

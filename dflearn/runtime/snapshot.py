@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from dflearn.analysis.graph import Node
-from dflearn.analysis.regions import Kind
+from dflearn.flow.graph import Node
+from dflearn.flow.span import Span
+from dflearn.ir.analysis.regions import Kind
+from dflearn.ir.types import UCHAR, VOID, Array, Pointer, Struct, Type
 from dflearn.ir.values import Storage, Variable
-from dflearn.lang.source import Span
-from dflearn.lang.types import UCHAR, VOID, Array, Pointer, Struct, Type
 from dflearn.runtime.frames import Frame
 from dflearn.runtime.machine import Machine
 from dflearn.runtime.memory import OFFSET_BITS, Object

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from dflearn import limits
-from dflearn.analysis.analyse import Analysis
-from dflearn.analysis.graph import Edge, Node
-from dflearn.analysis.pairs import PairKey, key_of
-from dflearn.lang.syntax import Dialect
-from dflearn.lang.types import INT, Floating, Integer, Type
+from dflearn.flow.graph import Edge, Node
+from dflearn.flow.pairs import PairKey, key_of
+from dflearn.ir.analysis.analyse import ModuleAnalysis
+from dflearn.ir.types import INT, Floating, Integer, Type
+from dflearn.languages.c.parsing.syntax import Dialect
 from dflearn.runtime.executable import Executable
 from dflearn.runtime.inputs import Inputs
 from dflearn.runtime.machine import Fault, Machine
@@ -56,7 +56,7 @@ class Listener:
     probed: Callable[[Letter], object] | None = None
 
 
-def moves(analysis: Analysis) -> dict[int, Move]:
+def moves(analysis: ModuleAnalysis) -> dict[int, Move]:
     """The transitions that show in the graph, by id."""
     found = {id: Move(edge.target, edge) for id, edge in analysis.blocks.edge_of.items()}
     for function in analysis.calls.functions:
@@ -70,7 +70,7 @@ def moves(analysis: Analysis) -> dict[int, Move]:
 class Runner:
     """Runs tests on one program."""
 
-    def __init__(self, analysis: Analysis, probes: Probes | None = None) -> None:
+    def __init__(self, analysis: ModuleAnalysis, probes: Probes | None = None) -> None:
         self.executable = Executable(analysis, probes)
         self._moves = moves(analysis)
 

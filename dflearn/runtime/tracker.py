@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from dflearn.analysis.graph import Edge
-from dflearn.analysis.regions import Kind, Region
+from dflearn.flow.graph import Edge
+from dflearn.ir import layout
+from dflearn.ir.analysis.regions import Kind, Region
 from dflearn.ir.code import Enter, Function
-from dflearn.lang import layout
-from dflearn.lang.types import Array
+from dflearn.ir.types import Array
 from dflearn.runtime.frames import Frame
 from dflearn.runtime.memory import OFFSET_BITS, Memory, Object
 from dflearn.runtime.sites import Sites

@@ -5,13 +5,13 @@ from itertools import pairwise
 from random import Random
 
 from dflearn import limits
-from dflearn.analysis.bare_graph import FUNCTION
-from dflearn.analysis.data_flow import DataFlow
-from dflearn.analysis.graph import Edge, Node
-from dflearn.analysis.node_ids import part_of, path_text, read_path
-from dflearn.analysis.pairs import PairKey, key_of
-from dflearn.analysis.worklist import reverse_postorder
 from dflearn.errors import DflearnError
+from dflearn.flow.data_flow import DataFlow
+from dflearn.flow.graph import Edge, Node
+from dflearn.flow.node_ids import part_of, path_text, read_path
+from dflearn.flow.pairs import PairKey, key_of
+from dflearn.flow.worklist import reverse_postorder
+from dflearn.languages.graph.description import FUNCTION
 from dflearn.runtime.given import misfit, without_label
 from dflearn.runtime.trace import Listener, Move, Trace
 

@@ -8,14 +8,14 @@ CELL = f"import dflearn\nexplorer = dflearn.parse({PROGRAM!r}).explore()\nexplor
 # After its first verdict, each request waits to be let through.
 GATED = """\
 import threading, time
-from dflearn.solver.decider import Decider
-gate, decide = threading.Semaphore(0), Decider.decide
+from dflearn.feasibility.search import FeasibilitySearch
+gate, decide = threading.Semaphore(0), FeasibilitySearch.decide
 def gated(self, goals, budget):
     found = decide(self, goals, budget)
     yield next(found)
     gate.acquire()
     yield from found
-Decider.decide = gated
+FeasibilitySearch.decide = gated
 """
 
 

@@ -16,10 +16,10 @@ from click.testing import CliRunner
 
 import dflearn
 from dflearn.cli import main
-from dflearn.experiments.estimates import Difference, t_quantile
-from dflearn.mutation.killing import kill
-from dflearn.mutation.mutants import mutants
-from dflearn.render.experiment import findings
+from dflearn.topics.experiments.estimates import Difference, t_quantile
+from dflearn.topics.experiments.experiment_report import findings
+from dflearn.topics.mutation.killing import kill
+from dflearn.topics.mutation.mutants import mutants
 
 SIGN = (
     "int f(int a) {\n  int x = 0;\n  if (a > 0)\n    x = 1;\n  // a comment\n  if (a > 0)\n    a = x;\n  return a;\n}"

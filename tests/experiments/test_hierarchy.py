@@ -15,8 +15,8 @@ from experiments.subjects import graph, paths, structured
 import dflearn
 from dflearn.cli import main
 from dflearn.coverage.criteria import CRITERIA
-from dflearn.experiments.comparison import raw_total
-from dflearn.experiments.hierarchy import ARROWS
+from dflearn.topics.experiments.comparison import raw_total
+from dflearn.topics.experiments.hierarchy import ARROWS
 
 NO_FEASIBLE_P_USE = """int f(int a, int b, int c) {
     int x = 0;

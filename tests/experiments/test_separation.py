@@ -11,7 +11,7 @@ from experiments.subjects import graph, paths, structured
 import dflearn
 from dflearn.cli import main
 from dflearn.coverage.criteria import CRITERIA
-from dflearn.experiments.avoiding import Avoider, Unavoidable
+from dflearn.topics.experiments.avoiding import Avoider, Unavoidable
 
 INPUTS = [" ".join(map(str, values)) for values in product(range(4), repeat=3)]
 QUERIES = ["cover @CONDITIONEDGE", "cover @DEF(x) -> @USE(a)", "cover DEPS(ID)", "cover @EXIT(f) {x > 0}"]

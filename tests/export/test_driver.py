@@ -10,7 +10,7 @@ from generator import generate
 
 import dflearn
 from dflearn.errors import DflearnError
-from dflearn.export import to_c_driver
+from dflearn.languages.c.driver.program import to_c_driver
 
 PROGRAMS = sorted((Path(__file__).parents[1] / "programs").glob("*.c"))
 AS_WRITTEN = "as it was written"

@@ -8,8 +8,8 @@ import pytest
 
 import dflearn
 from dflearn.errors import DflearnError
-from dflearn.export import to_csv
-from dflearn.runtime.suites import read_suite
+from dflearn.suites.reading import read_suite
+from dflearn.suites.table import to_csv
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 import pytest
+from feasibility import small_programs
 from generator import generate
-from solver import small_programs
 
 import dflearn
 from dflearn.coverage.criteria import CRITERIA

@@ -169,7 +169,7 @@ def test_slow_work_says_what_it_is_doing_when_stderr_is_piped(read, monkeypatch)
         check(subject, name, value)
 
     monkeypatch.setattr(reading, "check_alone", slow)
-    monkeypatch.setattr("dflearn.program.progress._PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("dflearn.progress._PATIENCE_SECONDS", 0)
     monkeypatch.setattr(sys, "stderr", SimpleNamespace(write=written.put, flush=list, isatty=lambda: False))
     read(SMALL)
     assert re.fullmatch("Computing keys: [0-4] of 5", heard[0])

@@ -13,7 +13,7 @@ from playwright.sync_api import sync_playwright
 
 from dflearn.homework.feedback import graph, student_page
 from dflearn.homework.key import Key
-from dflearn.render import layout
+from dflearn.views import layout
 
 EXERCISES = sorted((Path(__file__).parents[2] / "exercises").glob("[!.]*.toml"))
 CHOICE = f"""

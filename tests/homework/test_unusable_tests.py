@@ -11,7 +11,7 @@ from dflearn.homework.key import Key
 from dflearn.homework.marking import mark
 from dflearn.questions import UnreadableAnswer, thaw
 from dflearn.questions.question import HIDDEN
-from dflearn.widgets.answer import Answer
+from dflearn.questions.widgets.answer import Answer
 
 PROGRAM = "input(x)\ny = 0\nwhile (x != 0) {\n  y = y + 1\n  x = x - 1\n}\noutput(y)\n"
 ASSIGNMENT = f"""

@@ -12,7 +12,7 @@ import pytest
 from click.testing import CliRunner
 
 from dflearn.cli import main
-from dflearn.render.words import MARKS
+from dflearn.views.words import MARKS
 
 COMMAND = [sys.executable, "-m", "dflearn"]
 

@@ -8,8 +8,8 @@ from click.testing import CliRunner
 
 import dflearn
 from dflearn.cli import main
-from dflearn.mutation.behaviour import Original
-from dflearn.mutation.killing import kill
+from dflearn.topics.mutation.behaviour import Original
+from dflearn.topics.mutation.killing import kill
 
 SIFT = """int NAME(int A[], int n, int k) {
     int total = 0, last = 1;

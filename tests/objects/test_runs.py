@@ -7,9 +7,9 @@ from objects.observing import active, covered, defs, observed, parsed, targets, 
 
 import dflearn
 from dflearn import limits
-from dflearn.objects.findings import Comparison, Spread
-from dflearn.objects.scenes import Film
-from dflearn.program.objects import runner_for
+from dflearn.topics.objects.findings import Comparison, Spread
+from dflearn.topics.objects.results import runner_for
+from dflearn.topics.objects.scenes import Film
 
 BOX = """
     struct Box { int n; };

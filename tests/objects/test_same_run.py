@@ -8,8 +8,8 @@ from generator import generate
 
 import dflearn
 from dflearn import limits
-from dflearn.objects.running import ObservedMachine, typed
-from dflearn.program.objects import runner_for
+from dflearn.topics.objects.results import runner_for
+from dflearn.topics.objects.running import ObservedMachine, typed
 
 PROGRAMS = sorted((Path(__file__).parents[1] / "programs").glob("*.c"))
 

@@ -7,12 +7,12 @@ import pytest
 from questions.programs import SUMS, ask, subject
 
 from dflearn import Conventions
-from dflearn.analysis.bare_graph import BareGraph
 from dflearn.errors import DflearnError
+from dflearn.languages.graph.description import BareGraph
 from dflearn.questions import HIDDEN, UnreadableAnswer, thaw
-from dflearn.runtime.suites import separated
+from dflearn.questions.widgets.answer import Answer
 from dflearn.subject import Subject
-from dflearn.widgets.answer import Answer
+from dflearn.suites.reading import separated
 
 RANGE = "int f(int x) {\nif (x < 0) return 1;\nif (x > 1000) return 2;\nreturn 3;\n}"
 READ_RANGE = "input(x);\nif (x < 0) output(1);\nelse if (x > 1000) output(2);\nelse output(3);"

@@ -9,8 +9,8 @@ from questions.programs import OVERWRITES, SUMS, ask, reasons, subject
 
 import dflearn
 from dflearn import DflearnError
+from dflearn.feasibility.verdict_cache import Assumptions
 from dflearn.questions import HIDDEN, KINDS, Marks, UnreadableAnswer, practice_questions, thaw
-from dflearn.solver.judge import Assumptions
 
 # In OVERWRITES, c > 5 implies c > 0. Here: 1 input and test; 2 y = 1; 3 y = 2; 4 test; 5 output(y); 6 the end.
 TWICE = "input(x);\nif (x > 0) y = 1;\nelse y = 2;\nif (x > 5) output(y);\noutput(0);\n"
@@ -216,7 +216,7 @@ def test_too_many_paths_are_refused():
 
 @pytest.mark.parametrize("fields", ONE_OF_EACH[3:6], ids=lambda fields: fields["kind"])
 def test_an_unknown_verdict_is_refused(fields, monkeypatch):
-    monkeypatch.setattr("dflearn.solver.decider.Decider.decide", lambda *_: ())
+    monkeypatch.setattr("dflearn.feasibility.search.FeasibilitySearch.decide", lambda *_: ())
     with pytest.raises(DflearnError, match="is unknown"):
         thaw(subject(), fields)
 

@@ -94,6 +94,8 @@ def test_bad_requests_are_refused():
 
 
 def test_practice_on_a_large_program_does_not_wait_for_the_solver(monkeypatch):
-    monkeypatch.setattr("dflearn.solver.decider.Decider.decide", lambda *_: pytest.fail("The solver was called."))
+    monkeypatch.setattr(
+        "dflearn.feasibility.search.FeasibilitySearch.decide", lambda *_: pytest.fail("The solver was called.")
+    )
     questions = practice_questions(dflearn.example("controller", scope="program").subject, ["coverage"])
     assert all("How many are covered" in question.prompt for question in questions)

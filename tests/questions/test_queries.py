@@ -11,9 +11,9 @@ import pytest
 
 from dflearn import Conventions
 from dflearn.errors import DflearnError
+from dflearn.feasibility.verdict_cache import Assumptions
 from dflearn.fql.comparing import Demand, evading, small_suite
 from dflearn.questions import HIDDEN, UnreadableAnswer, practice_questions, thaw
-from dflearn.solver.judge import Assumptions
 from dflearn.subject import Subject
 
 SOURCE = """\

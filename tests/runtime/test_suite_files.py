@@ -3,7 +3,7 @@
 import pytest
 
 import dflearn
-from dflearn.runtime.suites import read_suite
+from dflearn.suites.reading import read_suite
 
 PROGRAM = "void f(int n, double rate, char *word) { output(n, rate, word); }"
 

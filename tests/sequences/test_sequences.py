@@ -13,11 +13,11 @@ from click.testing import CliRunner
 
 import dflearn
 from dflearn.cli import main
-from dflearn.export.sequence_harness import harness
-from dflearn.export.sequence_text import library
-from dflearn.objects.sequences.bench import Bench
-from dflearn.objects.sequences.catalogue import Catalogue
-from dflearn.objects.sequences.generator import Generator
+from dflearn.topics.objects.sequences.bench import Bench
+from dflearn.topics.objects.sequences.c_text import library
+from dflearn.topics.objects.sequences.catalogue import Catalogue
+from dflearn.topics.objects.sequences.generator import Generator
+from dflearn.topics.objects.sequences.harness import harness
 
 HERE = Path(__file__).parent / "libraries"
 ALARM = Path(__file__).parents[3] / "shared" / "cases" / "objects" / "alarm.c"

@@ -9,8 +9,8 @@ import pytest
 import dflearn
 from dflearn import limits
 from dflearn.runtime.trace import Listener
-from dflearn.widgets.explorer import focus
-from dflearn.widgets.explorer.necessary_edges import necessary_edges
+from dflearn.views.widgets.explorer import focus
+from dflearn.views.widgets.explorer.necessary_edges import necessary_edges
 
 CALLER = """\
 int half(int a, int b) {

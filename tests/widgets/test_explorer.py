@@ -4,14 +4,14 @@ import re
 import pytest
 
 import dflearn
-from dflearn.analysis.bare_graph import BareGraph
-from dflearn.analysis.conventions import Conventions
 from dflearn.coverage.criteria import CRITERIA, Criterion
 from dflearn.errors import BadTest
-from dflearn.render import layout
+from dflearn.flow.conventions import Conventions
+from dflearn.languages.graph.description import BareGraph
 from dflearn.subject import Subject
-from dflearn.widgets import bundle
-from dflearn.widgets.explorer import Explorer
+from dflearn.views import layout
+from dflearn.views.widgets import bundle
+from dflearn.views.widgets.explorer import Explorer
 
 EMPTY, FUNDED = "balance=0, deposit=80, years=3", "balance=50, deposit=0, years=1"
 

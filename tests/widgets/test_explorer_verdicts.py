@@ -7,8 +7,8 @@ import pytest
 import dflearn
 from dflearn.coverage.criteria import CRITERIA
 from dflearn.errors import DflearnError
-from dflearn.solver.decider import Decider
-from dflearn.widgets.explorer import Explorer
+from dflearn.feasibility.search import FeasibilitySearch
+from dflearn.views.widgets.explorer import Explorer
 
 EMPTY, IMPOSSIBLE = "balance=0, deposit=80, years=3", "(balance, 4, (3, 5))"
 GRAPH = {"edges": [[1, 2], [2, 3], [2, 4], [3, 4]], "defs": {2: ["x"], 3: ["x"]}, "node_uses": {4: ["x"]}}
@@ -22,7 +22,7 @@ def savings():
 @pytest.fixture
 def stalled(monkeypatch):
     """The first request gives two verdicts, sets this event, and then does nothing until it is stopped."""
-    reached, decide = Event(), Decider.decide
+    reached, decide = Event(), FeasibilitySearch.decide
 
     def stalling(self, goals, budget):
         for count, found in enumerate(decide(self, goals, budget)):
@@ -32,7 +32,7 @@ def stalled(monkeypatch):
                 return
             yield found
 
-    monkeypatch.setattr(Decider, "decide", stalling)
+    monkeypatch.setattr(FeasibilitySearch, "decide", stalling)
     return reached
 
 
@@ -153,7 +153,7 @@ def test_the_solver_stops_when_the_widget_goes_and_holds_up_no_other_cell(saving
 
 
 def test_a_failing_solver_is_shown_and_prints_nothing(savings, monkeypatch, capfd):
-    monkeypatch.setattr(Decider, "decide", lambda *_: 1 / 0)
+    monkeypatch.setattr(FeasibilitySearch, "decide", lambda *_: 1 / 0)
     assert "ZeroDivisionError" in decided(savings).solver_view["error"]
     assert capfd.readouterr() == ("", "")
 

@@ -8,8 +8,8 @@ from IPython.utils.capture import capture_output
 
 import dflearn
 from dflearn.errors import DflearnError
+from dflearn.feasibility.verdict_cache import VerdictCache
 from dflearn.program import magics
-from dflearn.solver.judge import Judge
 
 SOURCE = """\
 int f(int a, int b) {
@@ -134,14 +134,14 @@ def test_a_smallest_suite_belongs_to_its_query(program):
 
 
 def test_a_search_for_a_suite_does_not_hold_up_the_next_query(program, monkeypatch):
-    begun, allowed, search = Event(), Event(), Judge.suite
+    begun, allowed, search = Event(), Event(), VerdictCache.suite
 
     def held(*given, **named):
         begun.set()
         allowed.wait()
         return search(*given, **named)
 
-    monkeypatch.setattr(Judge, "suite", held)
+    monkeypatch.setattr(VerdictCache, "suite", held)
     widget = program.query(DEPS)
     widget.generate()
     assert begun.wait(120)

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import dflearn
-from dflearn.widgets import as_code
+from dflearn.views.widgets import as_code
 
 SOURCE = "input(x, y);\nif (x > 0)\n  y = 1;\noutput(y);"
 EDITED = SOURCE.replace("x > 0", "x > 7")

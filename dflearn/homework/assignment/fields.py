@@ -7,9 +7,9 @@ from math import isfinite
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
-from dflearn.analysis.node_ids import Line
 from dflearn.errors import DflearnError, suggestion
-from dflearn.render.words import clipped
+from dflearn.flow.node_ids import Line
+from dflearn.views.words import clipped
 
 REQUIRED: Any = object()
 _WORDS: dict[Any, tuple[str, str]] = {

@@ -7,14 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from dflearn.analysis.conventions import Conventions
-from dflearn.analysis.node_ids import part_of
 from dflearn.errors import DflearnError
 from dflearn.files import read_text
+from dflearn.flow.conventions import Conventions
+from dflearn.flow.node_ids import part_of
 from dflearn.homework.assignment.fields import Table
 from dflearn.homework.key import ProgramText
-from dflearn.lang.source import SourceError
 from dflearn.program.loading import example
+from dflearn.source import SourceError
 
 CONVENTIONS = ("convention", "level", "arrays", "scope")
 _ORIGINS = ("source", "file", "example", "graph")

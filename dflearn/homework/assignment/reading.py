@@ -14,7 +14,7 @@ from dflearn.files import read_text
 from dflearn.homework.assignment.fields import REQUIRED, Table
 from dflearn.homework.assignment.programs import CONVENTIONS, conventions_in, read_program, text_of_file
 from dflearn.homework.key import Item, ProgramText, Variant
-from dflearn.program.progress import progress
+from dflearn.progress import progress
 from dflearn.questions import Question, kind_named
 from dflearn.questions.inputs import ONLY_DIRECT, AdequateSuite
 from dflearn.questions.line_parts import with_node_ids

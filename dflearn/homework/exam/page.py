@@ -15,11 +15,11 @@ from dflearn.homework.variants.questions import share_an_answer
 from dflearn.questions import Question
 from dflearn.questions.explanations import joined
 from dflearn.questions.written import Choice
-from dflearn.render import words
-from dflearn.render.figure import Figure
-from dflearn.render.templating import environment
-from dflearn.render.words import points_text
 from dflearn.subject import Subject
+from dflearn.views import words
+from dflearn.views.figure import Figure
+from dflearn.views.templating import environment
+from dflearn.views.words import points_text
 
 if TYPE_CHECKING:
     import jinja2

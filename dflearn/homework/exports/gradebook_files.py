@@ -10,7 +10,7 @@ from dflearn.errors import DflearnError
 from dflearn.homework.assignment.columns import EMAIL
 from dflearn.homework.results.tables import Table, amount, heading, read_bytes
 from dflearn.homework.submissions.names import squashed
-from dflearn.render.words import clipped
+from dflearn.views.words import clipped
 
 _CANVAS_IDS = ("id", "sis user id", "sis login id", "integration id")
 _CANVAS_IDENTITY = (*_CANVAS_IDS, "student", "lastname", "firstname", "root account", "section")

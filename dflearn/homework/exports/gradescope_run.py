@@ -14,7 +14,7 @@ from dflearn.homework.marking import OUTDATED, Marked, Sheet, mark
 from dflearn.homework.results.result import beyond_message
 from dflearn.homework.submissions.files import entries
 from dflearn.homework.submissions.names import Directory
-from dflearn.render.words import clipped, counted, printable
+from dflearn.views.words import clipped, counted, printable
 
 Json = dict[str, Any]
 _UNCHECKED = "Marks that are still to be checked by a person"

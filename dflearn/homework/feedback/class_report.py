@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 
-from dflearn.analysis.pairs import Pair
 from dflearn.coverage.measure import percent
+from dflearn.flow.pairs import Pair
 from dflearn.homework.feedback.cards import Card, drawings_in, picture_of
 from dflearn.homework.feedback.graph import Picture, drawing
 from dflearn.homework.feedback.pages import filled

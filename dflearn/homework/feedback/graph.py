@@ -10,8 +10,8 @@ from xml.etree import ElementTree
 from dflearn.errors import DflearnError
 from dflearn.homework.results.result import fingerprint
 from dflearn.questions.grades import Marks
-from dflearn.render.figure import Figure
 from dflearn.subject import Subject
+from dflearn.views.figure import Figure
 
 _REMEMBERED_DRAWINGS = 1_000
 _LEFTMOST = -20

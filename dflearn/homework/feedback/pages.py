@@ -4,8 +4,8 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from dflearn.homework.results.result import number
-from dflearn.render.templating import environment
-from dflearn.render.words import counted, printable
+from dflearn.views.templating import environment
+from dflearn.views.words import counted, printable
 
 if TYPE_CHECKING:
     import jinja2

@@ -16,7 +16,7 @@ from dflearn.homework.marking import Marked
 from dflearn.homework.results.result import TOTAL, ManualMark, Result, beyond_message, fingerprint
 from dflearn.questions.grades import Grade, Reason
 from dflearn.questions.question import Question
-from dflearn.render.words import conventions_used
+from dflearn.views.words import conventions_used
 
 FOLDER = "feedback"
 MOST_REASONS, MOST_PICTURES = 40, 12

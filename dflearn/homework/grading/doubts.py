@@ -8,7 +8,7 @@ from dflearn.homework.answers import answers_in, stamp_in
 from dflearn.homework.grading.editions import changed_questions
 from dflearn.homework.key import Key, Variant, identity
 from dflearn.homework.marking import Marked, Sheet, mark
-from dflearn.render.words import clipped
+from dflearn.views.words import clipped
 
 _HANDOUT_CELL, _NBGRADER_TEST = "<div class=", "# Question "
 """How a handout's own cells start."""

@@ -10,7 +10,7 @@ from typing import Any
 from dflearn.errors import DflearnError
 from dflearn.homework.answers import stamp_in
 from dflearn.homework.key import Item, ProgramText, Variant, identity
-from dflearn.lang.tokens import tokenize
+from dflearn.languages.c.parsing.tokens import tokenize
 
 _SETUP_CHARACTERS = 1_000_000
 _REMEMBERED_SETUPS = 1_000

@@ -17,7 +17,7 @@ from dflearn.homework.results.storage import Score, Stored
 from dflearn.homework.results.tables import read_bytes
 from dflearn.homework.submissions.files import entries
 from dflearn.homework.submissions.gathering import gather, with_folder_name
-from dflearn.program.progress import progress
+from dflearn.progress import progress
 
 
 @dataclass(frozen=True)

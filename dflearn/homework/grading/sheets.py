@@ -8,7 +8,7 @@ from dflearn.homework.key import Key, identity
 from dflearn.homework.marking import OUTDATED, Sheet, read_answers
 from dflearn.homework.results.result import Status
 from dflearn.homework.submissions.files import Entry
-from dflearn.render.words import clipped
+from dflearn.views.words import clipped
 
 NOTEBOOKS_EACH = 20
 _LISTED_CHARACTERS = 300

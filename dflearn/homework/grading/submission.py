@@ -12,7 +12,7 @@ from dflearn.homework.submissions.gathering import Submission
 from dflearn.homework.submissions.labels import ANONYMOUS_ADVICE
 from dflearn.homework.submissions.owners import Evidence
 from dflearn.questions.scanning import ANSWER_CHARACTERS
-from dflearn.render.words import clipped
+from dflearn.views.words import clipped
 
 
 def grade(key: Key, submission: Submission, grade_outdated: bool = False) -> Result:

@@ -13,9 +13,9 @@ from dflearn.errors import DflearnError
 from dflearn.homework.answers import FORMAT, Stamp, answer_cell
 from dflearn.homework.handout.text import markdown
 from dflearn.homework.key import Item, ProgramText, Variant
-from dflearn.render import words
-from dflearn.render.figure import Figure
-from dflearn.render.words import points_text
+from dflearn.views import words
+from dflearn.views.figure import Figure
+from dflearn.views.words import points_text
 
 Cell = dict[str, Any]
 

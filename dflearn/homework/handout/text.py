@@ -4,8 +4,8 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING
 
-from dflearn.render.templating import environment
-from dflearn.render.words import printable
+from dflearn.views.templating import environment
+from dflearn.views.words import printable
 
 if TYPE_CHECKING:
     import jinja2

@@ -10,7 +10,7 @@ from dflearn.homework.key import Key, identity
 from dflearn.homework.marking import Marked
 from dflearn.homework.results.result import CHANGED, TOTAL, ManualMark, Result, fingerprint, number
 from dflearn.homework.results.tables import Table, amount, for_spreadsheet, heading, unguarded
-from dflearn.render.words import clipped
+from dflearn.views.words import clipped
 
 FILE_NAME = "marks.csv"
 _COLUMNS = ("student", "question", "answer", "mark", "out_of", "comment", "recheck", "why", "ref")

@@ -8,7 +8,7 @@ from dflearn.homework.key import Variant
 from dflearn.homework.marking import Marked, mark
 from dflearn.homework.results.result import TOTAL, fingerprint, number
 from dflearn.homework.results.storage import Score
-from dflearn.render.words import conventions_used, printable
+from dflearn.views.words import conventions_used, printable
 
 _QUESTION = re.compile(
     r'<h2>Question (?P<id>[\w-]+).*?<span class="points \w+">\S (?P<points>[\d.?]+) / (?P<out_of>[\d.]+)</span></h2>'

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from random import Random
 
-from dflearn.analysis.bare_graph import BareGraph
-from dflearn.lang import syntax
-from dflearn.lang.parser import parse
-from dflearn.lang.source import Span
-from dflearn.lang.types import Floating, Integer
+from dflearn.flow.span import Span
+from dflearn.ir.types import Floating, Integer
+from dflearn.languages.c.parsing import syntax
+from dflearn.languages.c.parsing.parser import parse
+from dflearn.languages.graph.description import BareGraph
 from dflearn.subject import Subject
 
 Edit = dict[Span, str]

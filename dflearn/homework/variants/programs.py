@@ -7,10 +7,10 @@ from difflib import SequenceMatcher
 from functools import cached_property
 from random import Random
 
-from dflearn.analysis.bare_graph import BareGraph
 from dflearn.errors import DflearnError
 from dflearn.homework.key import ProgramText
 from dflearn.homework.variants.edits import edited, edited_graph
+from dflearn.languages.graph.description import BareGraph
 from dflearn.subject import Run, Subject
 
 _FEWEST_EDITS, _MOST_EDITS, _TRIES_AN_EDIT = 2, 4, 6

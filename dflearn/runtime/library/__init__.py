@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from dflearn.analysis.regions import Regions
-from dflearn.ir import library
+from dflearn.ir import library, operators
+from dflearn.ir.analysis.regions import Regions
 from dflearn.ir.code import LibraryCall
-from dflearn.lang import operators
-from dflearn.lang.types import Number, Signature
+from dflearn.ir.types import Number, Signature
 from dflearn.runtime.frames import Frame
 from dflearn.runtime.inputs import Inputs
 from dflearn.runtime.library import numbers, reading, scanning, stdlib, strings, writing

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from dflearn import limits
-from dflearn.analysis.regions import Regions
+from dflearn.ir.analysis.regions import Regions
 from dflearn.ir.code import LibraryCall
-from dflearn.lang.operators import Trap
+from dflearn.ir.operators import Trap
 from dflearn.runtime.frames import Frame
 from dflearn.runtime.inputs import Inputs
 from dflearn.runtime.memory import OFFSET_BITS, Bytes, MemberPointer, Memory, Object, unassigned

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from dflearn.errors import BadTest
-from dflearn.lang.types import CHAR, INT, Array, Type
+from dflearn.ir.types import CHAR, INT, Array, Type
 from dflearn.runtime.given import Given
 from dflearn.runtime.inputs import Inputs
 from dflearn.runtime.keyboard import ANY, SPACE

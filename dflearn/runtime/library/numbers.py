@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from dflearn.ir.library import ONE_ARGUMENT_MATH, TWO_ARGUMENT_MATH
-from dflearn.lang.operators import Trap
+from dflearn.ir.operators import Trap
 from dflearn.runtime.library.call import Call, Functions
 
 _GRAPHIC = string.ascii_letters + string.digits + string.punctuation

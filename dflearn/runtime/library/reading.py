@@ -1,8 +1,8 @@
 """The functions that read the test: from its `stdin` text if it has any, and otherwise from its values."""
 
-from dflearn.lang import standard
-from dflearn.lang.operators import Trap
-from dflearn.lang.types import Array, Type, is_character
+from dflearn.ir import standard
+from dflearn.ir.operators import Trap
+from dflearn.ir.types import Array, Type, is_character
 from dflearn.runtime.given import Given
 from dflearn.runtime.library import from_values, scanning
 from dflearn.runtime.library.call import Call, Functions

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from dflearn.ir import operators, types
 from dflearn.ir.code import LibraryCall
-from dflearn.lang import operators, types
-from dflearn.lang.operators import Trap
-from dflearn.lang.types import Floating, Integer, Pointer, Type
+from dflearn.ir.operators import Trap
+from dflearn.ir.types import Floating, Integer, Pointer, Type
 from dflearn.runtime.given import Given
 from dflearn.runtime.keyboard import ANY, Characters
 from dflearn.runtime.library.call import Call

@@ -3,11 +3,11 @@
 import re
 import string
 
-from dflearn.analysis.regions import Kind
+from dflearn.ir import operators
+from dflearn.ir.analysis.regions import Kind
+from dflearn.ir.operators import Trap
+from dflearn.ir.types import INT, LONG, ULONG, Type
 from dflearn.ir.values import Role
-from dflearn.lang import operators
-from dflearn.lang.operators import Trap
-from dflearn.lang.types import INT, LONG, ULONG, Type
 from dflearn.runtime.library import scanning
 from dflearn.runtime.library.call import Call, Functions
 from dflearn.runtime.memory import OFFSET_BITS, MemberPointer, Object, codec

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from dflearn.ir import operators, standard, types
 from dflearn.ir.code import LibraryCall
-from dflearn.lang import operators, standard, types
-from dflearn.lang.operators import Trap
-from dflearn.lang.types import Array, Floating, Integer, Pointer, Type
+from dflearn.ir.operators import Trap
+from dflearn.ir.types import Array, Floating, Integer, Pointer, Type
 from dflearn.runtime.library.call import Call, Functions, check_printed
 from dflearn.runtime.memory import codec
 from dflearn.runtime.showing import number_text

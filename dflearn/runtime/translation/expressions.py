@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from dflearn.analysis.accesses import Location
-from dflearn.ir import code, values
+from dflearn.ir import code, operators, values
+from dflearn.ir.analysis.accesses import Location
+from dflearn.ir.types import BOOL, Array, Integer, Pointer, Scalar, Struct, Type
 from dflearn.ir.values import Place, Site, Storage, Value
-from dflearn.lang import operators
-from dflearn.lang.types import BOOL, Array, Integer, Pointer, Scalar, Struct, Type
 from dflearn.runtime.memory import OFFSET_BITS, codec
 from dflearn.runtime.sites import Sites
 from dflearn.runtime.translation.script import Script

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from types import CodeType
 from typing import Any
 
-from dflearn.analysis.accesses import kind_of
 from dflearn.ir import code, values
+from dflearn.ir.analysis.accesses import kind_of
 from dflearn.ir.values import Value, Variable
 from dflearn.runtime.sites import Sites
 from dflearn.runtime.translation.expressions import Expressions

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from dflearn.analysis.automaton import Automaton, Event
-from dflearn.analysis.steps import Location, Step
 from dflearn.ir import code
-from dflearn.ir.claims import Claim, Junction, Negation
-from dflearn.lang.operators import Trap
+from dflearn.ir.analysis.automaton import Automaton, Event
+from dflearn.ir.analysis.steps import Location, Step
+from dflearn.ir.operators import Trap
+from dflearn.ir.predicates import Claim, Junction, Negation
 from dflearn.runtime.sites import Sites
 from dflearn.runtime.translation.functions import Translator
 

@@ -1,1 +1,0 @@
-"""What can be known without a run: blocks, what pointers point to, reaching definitions, pairs and paths."""

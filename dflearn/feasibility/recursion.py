@@ -1,0 +1,50 @@
+"""Facts about the results of recursive functions, by induction on the depth of the calls."""
+
+from collections.abc import Callable, Sequence
+
+from dflearn.feasibility.smt.solver import SmtSolver
+from dflearn.feasibility.symbolic.formula import Formula, Outcome
+from dflearn.feasibility.terms import Term, Terms
+
+Claim = Callable[[Outcome], Term]
+_WORK = 100_000
+
+
+def summarise(formula: Formula, smt: SmtSolver, context: Sequence[Term]) -> None:
+    """Keep the guesses that hold of any activation if they hold of the calls in it, and define them."""
+    terms = formula.terms
+    kept = {name: _guesses(terms, len(outcome.arguments)) for name, outcome in formula.any_activation.items()}
+    while kept:
+        for name, claims in kept.items():
+            for call in formula.not_followed[name]:
+                formula.definitions[call.holds] = terms.and_(*(claim(call) for claim in claims))
+
+        def is_proved(name: str, claim: Claim) -> bool:
+            outcome = formula.any_activation[name]
+            broken = [*context, outcome.holds, terms.not_(claim(outcome))]
+            return smt.ask(smt.linear, broken, _WORK, formula.definitions).refuted
+
+        proved = {name: [claim for claim in claims if is_proved(name, claim)] for name, claims in kept.items()}
+        if proved == kept:
+            return
+        kept = proved
+
+
+def _guesses(terms: Terms, arguments: int) -> list[Claim]:
+    """Bounds on the result, which may hold only where no argument is negative."""
+
+    def bounded(symbol: str, bound: Callable[[Outcome], Term], if_natural: bool) -> Claim:
+        def claim(outcome: Outcome) -> Term:
+            natural = (terms.le(terms.zero, argument) for argument in outcome.arguments if if_natural)
+            return terms.implies(terms.and_(*natural), terms.compare(symbol, outcome.result, bound(outcome)))
+
+        return claim
+
+    def constant(value: int) -> Callable[[Outcome], Term]:
+        return lambda _: terms.constant(value)
+
+    def argument(index: int) -> Callable[[Outcome], Term]:
+        return lambda outcome: outcome.arguments[index]
+
+    bounds = [*map(constant, (-1, 0, 1)), *map(argument, range(min(arguments, 3)))]
+    return [bounded(symbol, bound, only) for symbol in ("<=", ">=") for bound in bounds for only in (False, True)]

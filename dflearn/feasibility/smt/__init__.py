@@ -1,0 +1,1 @@
+"""Questions to Z3. Nothing else imports it."""

@@ -1,0 +1,110 @@
+"""Questions to Z3, under a budget that counts work and not time, so that a busy machine gives the same answers."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import z3
+
+from dflearn.feasibility.smt.bits import Bits
+from dflearn.feasibility.smt.linear import Linear
+from dflearn.feasibility.smt.theory import Definitions, Theory
+from dflearn.feasibility.terms import Term
+
+WORK = 40_000_000
+"""The work that a budget of 1 allows for one request."""
+_WORK_PER_TERM = 15
+"""Z3's units of work for passing it one term. It does one or two million units a second."""
+_BACKSTOP_MILLISECONDS = 60_000
+
+
+@dataclass(frozen=True)
+class Model:
+    theory: Theory
+    model: z3.ModelRef
+
+    def __call__(self, term: Term) -> Any:
+        if term.value is not None:
+            return term.value
+        return self.theory.python_value(self.model.eval(self.theory(term), model_completion=True), term)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """It has a `model`, or is `refuted` by the assumptions in `core`, or neither if the budget ran out."""
+
+    model: Model | None = None
+    refuted: bool = False
+    core: tuple[Term, ...] = ()
+
+
+class SmtSolver:
+    """`left` is the work that may still be done."""
+
+    def __init__(self, work: int) -> None:
+        self.context = z3.Context()
+        # Python may collect one of the context's objects in another thread while Z3 is at work.
+        z3.Z3_enable_concurrent_dec_ref(self.context.ref())
+        self.left = work
+        self._counted = 0
+        self.linear = Linear(self.context)
+        self.reals = Linear(self.context, as_reals=True)
+        self.bits = Bits(self.context)
+
+    def ask(self, theory: Theory, claims: Sequence[Term], work: int, definitions: Definitions | None = None) -> Answer:
+        """Whether the claims can all hold."""
+        if any(claim.value is False for claim in claims):
+            return Answer(refuted=True)
+        return Session(self, theory, claims, (), definitions or {}).ask((), work) if self.left > 0 else Answer()
+
+    def check(self, solver: z3.Solver, work: int, assumptions: Sequence[Any] = (), pace: int = 1) -> z3.CheckSatResult:
+        if self.left <= 0:
+            return z3.unknown
+        # Z3 would swallow an interrupt. Without its handler, Python gets it when this short call ends.
+        solver.set(rlimit=min(min(work, self.left) * pace, 2**31 - 1), timeout=_BACKSTOP_MILLISECONDS, ctrl_c=False)
+        try:
+            result = solver.check(*assumptions)
+        except z3.Z3Exception:  # Some of Z3's engines report an exhausted limit this way.
+            result = z3.unknown
+        statistics = solver.statistics()
+        counted = statistics.get_key_value("rlimit count") if "rlimit count" in statistics.keys() else self._counted  # noqa: SIM118
+        self.left -= min(work, (int(counted) - self._counted) % 2**32 // pace) + 500
+        self._counted = int(counted)
+        return result
+
+
+class Session:
+    """Several questions about the same claims, which differ in which of the `options` they assume."""
+
+    def __init__(
+        self, smt: SmtSolver, theory: Theory, claims: Sequence[Term], options: Iterable[Term], definitions: Definitions
+    ) -> None:
+        self._smt = smt
+        self._theory = theory
+        options = list(options)
+        background, size = theory.background([*claims, *options], definitions)
+        smt.left -= size * _WORK_PER_TERM
+        self._switches = {option: z3.Bool(f"on{option.id}", smt.context) for option in options}
+        switched = [
+            theory.apply("implies", [switch, theory(option)], True) for option, switch in self._switches.items()
+        ]
+        self._solver = theory.solver()
+        if parts := [*background, *map(theory, claims), *switched]:
+            self._solver.add(theory.apply("and", parts, True))
+
+    def ask(self, assumed: Sequence[Term], work: int) -> Answer:
+        result = self._smt.check(self._solver, work, [self._switches[option] for option in assumed], self._theory.pace)
+        if result == z3.sat:
+            return Answer(Model(self._theory, self._solver.model()))
+        if result != z3.unsat:
+            return Answer()
+        core = {switch.get_id() for switch in self._solver.unsat_core()} if assumed else set()
+        return Answer(refuted=True, core=tuple(option for option in assumed if self._switches[option].get_id() in core))
+
+    def smallest_core(self, core: Sequence[Term], work: int) -> tuple[Term, ...]:
+        """A part of a refuted core from which nothing can be left out. Earlier options are left out first."""
+        kept = tuple(core)
+        for option in core:
+            if option in kept and (answer := self.ask([other for other in kept if other is not option], work)).refuted:
+                kept = answer.core
+        return kept

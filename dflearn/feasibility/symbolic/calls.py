@@ -1,0 +1,118 @@
+"""What a call leaves behind: one that has returned, and one that the formula does not follow."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from dflearn.feasibility.symbolic import loops
+from dflearn.feasibility.symbolic.evaluator import Evaluator, scalars
+from dflearn.feasibility.symbolic.flows import Flows
+from dflearn.feasibility.symbolic.formula import CUT, Formula, Outcome
+from dflearn.feasibility.symbolic.memory import Hit, Memory, defined_at
+from dflearn.feasibility.symbolic.state import Cases, Cell, Cells, Frame, Object, Record, State, regrouped
+from dflearn.feasibility.terms import Term
+from dflearn.ir.analysis.accesses import Location
+from dflearn.ir.code import Call, Function
+from dflearn.ir.types import LONG, Struct, Type
+from dflearn.ir.values import Storage
+from dflearn.runtime.sites import Sites
+
+
+class Calls:
+    def __init__(self, formula: Formula, sites: Sites, memory: Memory, flows: Flows, evaluator: Evaluator) -> None:
+        self._formula = formula
+        self._terms = formula.terms
+        self._sites = sites
+        self._memory = memory
+        self._flows = flows
+        self._evaluator = evaluator
+        self._not_followed: dict[Function, list[Term]] = {}
+
+    def returned(self, state: State, frame: Frame, at_call: Record) -> None:
+        """The frame's own variables go. In function scope, what it defined now counts as defined at the call."""
+
+        def rename(key: Any) -> Any:
+            if type(key) is not Record or key.frame is not frame:
+                return key
+            return at_call if self._sites.by_function else Record(key.site, None, 0)
+
+        def seen_now(cases: Cases) -> Cases:
+            return regrouped(self._terms, cases, rename) if any(rename(key) is not key for key in cases) else cases
+
+        def in_cell(cell: Cell) -> Cell:
+            return cell if (writer := seen_now(cell.writer)) is cell.writer else cell._replace(writer=writer)
+
+        for key, held in list(state.memory.items()):
+            if frame in key or (isinstance(key[0], Object) and key[0].frame is frame):
+                del state.memory[key]
+            elif isinstance(held, dict):
+                state.memory[key] = seen_now(held)
+            elif not self._sites.whole and not key[0].region.is_private:
+                state.memory[key] = held.mapped(in_cell) if isinstance(held, Cells) else in_cell(held)
+
+    def pass_over(
+        self, state: State, frame: Frame, call: Call, callee: Function, arguments: tuple[Any, ...]
+    ) -> State | None:
+        """A recursive call that is not followed may do anything that the analysis allows it."""
+        terms, analysis = self._terms, self._sites.analysis
+        if not self._formula.depth.samples:
+            self._formula.note(CUT, state)
+            return None
+        self._not_followed.setdefault(callee, []).append(terms.and_(state.guard.term, state.alive))
+        self._flows.read_anything(state, frame, call.use.id, terms.true)
+        below = analysis.calls.below(callee.name)
+        for pair in analysis.flow.pairs if not self._sites.by_function else ():
+            locations = (link.use.location for link in pair.links)
+            shared = any(isinstance(location, Location) and not location.region.is_private for location in locations)
+            if shared and not pair.shadowed and below & {pair.def_function, pair.use_function}:
+                self._flows.exercised(state, frame, pair.key, terms.true)
+        writer = defined_at(terms, call.definition.id, frame)
+        for made, field in loops.fields_of(self._memory, frame, loops.written_by(analysis, [call])):
+            self._memory.scramble(state, Hit(terms.true, made, field, terms.zero), writer)
+        if outcome := _outcome(terms.variable(), arguments, self.any_result(state, frame, call)):
+            self._formula.not_followed[callee.name].append(outcome)
+            state.guard = state.guard.narrowed(terms, outcome.holds)
+        return state
+
+    def any_result(self, state: State, frame: Frame, call: Call) -> Any:
+        self._memory.lose_track(state, self._terms.true)
+        if call.result is None:
+            return None
+        self._evaluator.assign(state, frame, call.result, result := self._anything(call.result.type), None)
+        return result
+
+    def activation_returned(self, state: State, frame: Frame) -> None:
+        """One of `any_activations` has returned, with each of its results under ("result", frame)."""
+        terms, result = self._terms, None
+        for value, when in state.get(("result", frame)).items():
+            result = value if result is None else terms.ite(when, value, result)
+        returns_a_value = terms.and_(state.guard.term, terms.or_(*state.get(("result", frame)).values()))
+        if outcome := _outcome(returns_a_value, frame.arguments, result):
+            self._formula.any_activation[frame.function.name] = outcome
+
+    def any_activations(self, start: State) -> Iterator[tuple[Function, State, tuple[Any, ...]]]:
+        """What happens inside the calls that were not followed happens in an activation with any arguments.
+
+        Running one can pass over further functions, which then get theirs.
+        """
+        terms = self._terms
+        done: dict[Function, Term] = {}
+        while function := next((function for function in self._not_followed if function not in done), None):
+            done[function] = terms.variable()
+            state = start.narrowed(terms, done[function])
+            for variable, made in self._evaluator.statics.items():
+                if variable.storage is Storage.STATIC:
+                    self._memory.scramble(state, Hit(terms.true, made, None, terms.zero), made.first_writer)
+            yield function, state, tuple(self._anything(parameter.type) for parameter in function.parameters)
+        for function, called in done.items():
+            self._formula.definitions[called] = terms.or_(*self._not_followed[function])
+
+    def _anything(self, type: Type) -> Any:
+        cells = {offset: Cell(self._memory.anything(part), self._terms.true, {}) for offset, part in scalars(type)}
+        return cells if isinstance(type, Struct) else cells[0].value
+
+
+def _outcome(holds: Term, arguments: tuple[Any, ...], result: Any) -> Outcome | None:
+    def is_whole(value: Any) -> bool:
+        return isinstance(value, Term) and value.sort is LONG
+
+    return Outcome(holds, tuple(filter(is_whole, arguments)), result) if is_whole(result) else None

@@ -1,0 +1,252 @@
+"""Runs every path of a program at once. States fork at conditions and merge where control joins."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from itertools import count
+from typing import Any
+
+from dflearn.coverage.tours import Tours
+from dflearn.feasibility.symbolic import loops
+from dflearn.feasibility.symbolic.calls import Calls
+from dflearn.feasibility.symbolic.effects import Effects
+from dflearn.feasibility.symbolic.evaluator import Evaluator
+from dflearn.feasibility.symbolic.flows import Flows, header_of
+from dflearn.feasibility.symbolic.formula import CUT, FINISHED, Formula
+from dflearn.feasibility.symbolic.history import History, Recorder
+from dflearn.feasibility.symbolic.inputs import Inputs
+from dflearn.feasibility.symbolic.keyboard import Keyboard
+from dflearn.feasibility.symbolic.library import Library
+from dflearn.feasibility.symbolic.loops import Loop
+from dflearn.feasibility.symbolic.memory import Memory
+from dflearn.feasibility.symbolic.skip import Skip
+from dflearn.feasibility.symbolic.state import Frame, Guard, Record, State, join
+from dflearn.flow.graph import Node
+from dflearn.ir import code, layout, values
+from dflearn.runtime.executable import Executable
+from dflearn.runtime.machine import fits
+from dflearn.runtime.trace import Move
+
+Waiting = dict[Node | None, list[State]]
+"""The states that have reached each node of a function. Those under None have returned."""
+_DEEPEST_CALL = 100
+
+
+class Executor:
+    """Fills in a formula. Every run that the interpreter can make satisfies it, up to where it is cut."""
+
+    def __init__(self, formula: Formula, executable: Executable, tours: Tours | None) -> None:
+        self._formula = formula
+        self._terms = formula.terms
+        self._depth = formula.depth
+        self._interface = executable.interface
+        self._sites = sites = executable.sites
+        self._analysis = executable.analysis
+        self._regions = regions = executable.analysis.points_to.regions
+        self._flows = Flows(formula, sites, tours)
+        self._memory = Memory(formula, sites, self._flows)
+        self._evaluator = Evaluator(formula, sites, self._memory, self._flows)
+        self._inputs = Inputs(formula, regions, self._memory)
+        keyboard = Keyboard(formula)
+        library = Library(
+            formula, regions, self._memory, self._flows, self._evaluator, self._inputs, keyboard, sites.whole
+        )
+        self._visits = count(1)
+        self._nested = cache(lambda name: loops.nested(self._analysis.flow.graphs[name]))
+        self._written = cache(lambda loop: loops.written_by(self._analysis, _instructions(loop.nodes)))
+        self._calls = Calls(formula, sites, self._memory, self._flows, self._evaluator)
+        probes = executable.probes
+        self._history = Recorder(formula, probes, self._evaluator) if probes else History()
+        self._effects = Effects(formula, sites, self._memory, self._evaluator, library)
+
+    def run(self) -> None:
+        terms, entry = self._terms, self._analysis.calls.entry
+        state = State(Guard(terms.true, None, terms.true, 0), terms.true, {})
+        frame = self._frame(entry, None, None)
+        header = {header_of(frame): terms.true}
+        self._effects.set_up_statics(state, frame, header)
+        if self._interface.takes_arguments:
+            frame.arguments = tuple(self._inputs.arguments(entry.parameters, header))
+        else:
+            frame.arguments = tuple(self._input(parameter, frame) for parameter in entry.parameters)
+        if end := self._activate(state.narrowed(terms, terms.true), frame):
+            self._formula.note(FINISHED, end)
+            self._history.finished(end)
+        self._history.set_aside()
+        for function, called, arguments in self._calls.any_activations(state):
+            frame = self._frame(function, None, None)
+            frame.arguments = arguments
+            if end := self._activate(called, frame):
+                self._calls.activation_returned(end, frame)
+
+    def _input(self, parameter: values.Variable, frame: Frame) -> Any:
+        interface = self._interface
+        if parameter not in (*interface.parameters, *interface.optional):
+            return None
+        first = Record(frame.function.outside.id, frame, 0) if parameter.is_undeclared else header_of(frame)
+        return self._inputs.parameter(parameter, {first: self._terms.true})
+
+    def _frame(self, function: code.Function, caller: Frame | None, call: code.Call | None) -> Frame:
+        visit = next(self._visits)
+        return Frame(function, caller, call, (), visit, visit)
+
+    # Functions and loops
+
+    def _activate(self, state: State, frame: Frame) -> State | None:
+        """The state in which the function returns, if it can."""
+        terms, memory, function = self._terms, self._memory, frame.function
+        for variable in function.variables:
+            region = self._regions.of(variable)
+            made = memory.allocate(region, terms.constant(variable.type.size), memory.zeros(region, False), {})
+            made.frame, frame.objects[variable] = frame, made
+        sites = function.entry.parameters if isinstance(function.entry, code.Enter) else {}
+        for parameter, argument in zip(function.parameters, frame.arguments, strict=True):
+            if argument is not None:
+                self._evaluator.assign(state, frame, parameter, argument, sites.get(parameter, function.outside))
+        entry = self._analysis.flow.graphs[function.name].entry
+        self._flows.moved(state, frame, Move(entry))
+        waiting: Waiting = defaultdict(list, {entry: [state]})
+        self._parts(self._nested(function.name), waiting, frame)
+        for made in frame.objects.values():
+            memory.release(made)
+        return join(terms, waiting[None]) if waiting[None] else None
+
+    def _parts(self, parts: tuple[Node | Loop, ...], waiting: Waiting, frame: Frame) -> None:
+        for part in parts:
+            if isinstance(part, Loop):
+                self._loop(part, waiting, frame)
+            elif states := waiting.pop(part, None):
+                frame.visit = frame.visit if part.statements[0].kind == "header" else next(self._visits)
+                self._node(part, join(self._terms, states), waiting, frame)
+
+    def _loop(self, loop: Loop, waiting: Waiting, frame: Frame) -> None:
+        depth, head = self._depth, loop.nodes[0]
+        if any(waiting.get(node) for node in loop.nodes[1:]):  # A goto or a switch has jumped into the middle.
+            self._parts(loop.body, waiting, frame)
+        uncertain = certain = 0
+        while (
+            waiting.get(head)
+            and uncertain < max(depth.rounds, bool(depth.certain_rounds))
+            and certain < depth.certain_rounds
+        ):
+            left = sum(map(len, waiting.values())) - len(waiting[head])
+            self._parts(loop.body, waiting, frame)
+            some_left = sum(map(len, waiting.values())) - len(waiting.get(head, ())) > left
+            uncertain, certain = uncertain + some_left, certain + (not some_left)
+        for _ in range(depth.samples):
+            if states := waiting.pop(head, None):
+                frame.visit = next(self._visits)
+                state = join(self._terms, states)
+                fields = loops.fields_of(self._memory, frame, self._written(loop))
+                reached = state.guard.term
+                skip = Skip(self._formula, self._memory, self._sites.whole, state, fields)
+                self._history.skipped_rounds(self._terms.and_(reached, self._terms.not_(skip.none)), loop.nodes)
+                self._flows.restart_tours(state, frame, skip.none, Move(head))
+                waiting[head] = [state]
+                self._parts(loop.body, waiting, frame)
+                waiting[head] = [join(self._terms, waiting[head])] if waiting.get(head) else []
+                skip.finish(head, waiting[head][0] if waiting[head] else None)
+        for state in waiting.pop(head, ()):
+            if not depth.samples:
+                self._formula.note(CUT, state)
+
+    def _node(self, node: Node, state: State, waiting: Waiting, frame: Frame) -> None:
+        if self._effects.is_spent:
+            self._formula.note(CUT, state)
+            return
+        terms, by_line = self._terms, self._analysis.flow.conventions.level == "line"
+        reached: dict[code.Instruction, list[State]] = defaultdict(list, {node.statements[0].instructions[0]: [state]})
+        for instruction in _instructions((node,)):
+            if not (states := reached.pop(instruction, None)):
+                continue
+            self._effects.steps += 1
+            statement, state = instruction.statement, join(terms, states)
+            self._formula.at = (statement, *frame.calls)
+            if instruction is statement.instructions[0]:
+                self._formula.starts[statement].append((state.guard.term, state.alive))
+            if by_line and instruction is statement.instructions[0] and statement is not node.statements[0]:
+                frame.visit = next(self._visits)
+            for edge, after in self._step(instruction, state, frame):
+                if after.alive is terms.false or after.guard.term is terms.false:
+                    continue
+                if isinstance(instruction, code.Branch):
+                    self._formula.note(edge.id, after)
+                self._history.departed(after, frame, edge)
+                if edge.ends_statement:
+                    self._drop_temporaries(after, frame, statement)
+                if leaving := self._analysis.blocks.edge_of.get(edge.id):
+                    self._flows.moved(after, frame, Move(leaving.target, leaving))
+                    waiting[leaving.target].append(after)
+                else:
+                    (reached[edge.target] if edge.target else waiting[None]).append(after)
+
+    def _drop_temporaries(self, state: State, frame: Frame, statement: code.Statement) -> None:
+        """They do not outlive their statement, except for the length of a variable-length array."""
+        for instruction in statement.instructions if statement.kind != "declaration" else ():
+            for place, site in instruction.writes():
+                if site is None and isinstance(place, values.Named):
+                    for field in range(len(layout.fields(place.type))):
+                        state.memory.pop((frame.objects[place.variable], field), None)
+                        state.memory.pop((frame.objects[place.variable], field, "writer"), None)
+
+    # Instructions
+
+    def _step(
+        self, instruction: code.Instruction, state: State, frame: Frame
+    ) -> Iterator[tuple[code.Transition, State]]:
+        terms = self._terms
+        after: State | None = state
+        self._history.arrived(state, frame, instruction)
+        match instruction:
+            case code.Branch():
+                truth = self._effects.condition(state, frame, instruction)
+                self._history.evaluated(state, instruction)
+                for edge, literal in zip(instruction.edges, (truth, terms.not_(truth)), strict=True):
+                    if literal is not terms.false:
+                        yield edge, state if literal is terms.true else state.narrowed(terms, literal)
+                return
+            case code.Call():
+                after = self._call(state, frame, instruction)
+            case _:
+                self._effects.apply(state, frame, instruction)
+                self._history.evaluated(state, instruction)
+        if after and instruction.edges:
+            yield instruction.edges[0], after
+
+    # Calls
+
+    def _call(self, state: State, frame: Frame, call: code.Call) -> State | None:
+        terms, evaluator, returned = self._terms, self._evaluator, []
+        pointer = evaluator.value(state, frame, call.callee)
+        arguments = tuple(evaluator.value(state, frame, argument) for argument in call.arguments)
+        self._history.evaluated(state, call)
+        for name in self._analysis.points_to.called(call):
+            chosen = terms.eq(pointer.offset, evaluator.function_address(name).offset)
+            here, callee = state.narrowed(terms, chosen), self._analysis.module.functions.get(name)
+            self._history.called_through(here, call, name)
+            if chosen is terms.false or (callee and not fits(callee.signature, call)):
+                continue
+            if callee is None:
+                self._calls.any_result(here, frame, call)
+                returned.append(here)
+            elif after := self._enter(here, frame, call, callee, arguments):
+                returned.append(after)
+        return join(terms, returned) if returned else None
+
+    def _enter(
+        self, state: State, caller: Frame, call: code.Call, callee: code.Function, arguments: tuple[Any, ...]
+    ) -> State | None:
+        stack = [frame.function for frame in caller.stack()]
+        if stack.count(callee) > self._depth.rounds or len(stack) > _DEEPEST_CALL:
+            self._history.skipped_call(state, callee.name)
+            return self._calls.pass_over(state, caller, call, callee, arguments)
+        frame = self._frame(callee, caller, call)
+        frame.arguments = arguments
+        after = self._activate(state, frame)
+        if after:
+            self._calls.returned(after, frame, Record(call.definition.id, caller, caller.visit))
+        return after
+
+
+def _instructions(nodes: tuple[Node, ...]) -> Iterator[code.Instruction]:
+    return (instruction for node in nodes for statement in node.statements for instruction in statement.instructions)

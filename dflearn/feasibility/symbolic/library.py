@@ -1,0 +1,315 @@
+"""Library calls over terms. What has no model here may read and write anything that it is passed."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from dflearn.feasibility.symbolic import arithmetic
+from dflearn.feasibility.symbolic.evaluator import BAD_POINTER, OVERFLOWS, UNASSIGNED, Evaluator
+from dflearn.feasibility.symbolic.flows import Flows
+from dflearn.feasibility.symbolic.formula import Formula, Valuation
+from dflearn.feasibility.symbolic.inputs import Inputs, number_as_text
+from dflearn.feasibility.symbolic.keyboard import Keyboard
+from dflearn.feasibility.symbolic.memory import Hit, Memory, defined_at
+from dflearn.feasibility.symbolic.state import Address, Cell, Cells, Frame, State, merged
+from dflearn.feasibility.terms import Term
+from dflearn.ir import library
+from dflearn.ir.analysis.regions import Regions
+from dflearn.ir.code import Effect, LibraryCall
+from dflearn.ir.types import CHAR, INT, LONG, UCHAR, Array, Floating, Integer, Number, Pointer, is_character
+from dflearn.ir.values import Role
+from dflearn.runtime.given import quoted
+from dflearn.runtime.library import has_bad_format
+from dflearn.runtime.library.numbers import CLASSES
+
+_LETTERS = 16
+"""Strings shorter than this are followed letter by letter."""
+
+
+@dataclass(frozen=True)
+class _Call:
+    state: State
+    frame: Frame
+    instruction: LibraryCall
+    arguments: list[Any]
+
+
+class Library:
+    def __init__(
+        self,
+        formula: Formula,
+        regions: Regions,
+        memory: Memory,
+        flows: Flows,
+        evaluator: Evaluator,
+        inputs: Inputs,
+        keyboard: Keyboard,
+        whole: bool,
+    ) -> None:
+        self._formula = formula
+        self._terms = formula.terms
+        self._regions = regions
+        self._memory = memory
+        self._flows = flows
+        self._evaluator = evaluator
+        self._inputs = inputs
+        self._keyboard = keyboard
+        self._whole = whole
+
+    def call(self, state: State, frame: Frame, instruction: LibraryCall, arguments: list[Any]) -> Any:
+        call, name = _Call(state, frame, instruction, arguments), instruction.name
+        for argument, effect in instruction.uses.items():
+            self._use(call, argument, effect)
+        self._check(call)
+        if instruction.allocates:
+            return self._allocate(call)
+        if name in ("scanf", "fscanf"):
+            return self._scan(call)
+        if instruction.names and not instruction.definitions:
+            return self._next_value(call)
+        result = self._modelled(call) if instruction.result else None
+        given = self._evaluator.truth(result) if name in ("gets", "fgets") and instruction.result else self._terms.true
+        for argument, effect in instruction.definitions.items():
+            cells = self._fill(call, argument, effect, instruction.names[0] if instruction.names else None, given)
+            if name in ("gets", "fgets") and cells:
+                self._keyboard.gets_line(state.guard.term, given, cells[0])
+        if result is None and instruction.result:
+            self._memory.lose_track(state, self._terms.true)
+            return self._memory.anything(instruction.result.type)
+        return result
+
+    def _check(self, call: _Call) -> None:
+        """The common ways for a call to fault. Leaving one out only admits more runs."""
+        terms, state, name, arguments = self._terms, call.state, call.instruction.name, call.arguments
+        if name == "assert":
+            holds = self._formula.check(state, terms.nonzero(arguments[0]), "fails its assertion")
+            state.guard = state.guard.narrowed(terms, holds)
+        elif name == "free":
+            self._evaluator.require(state, self._memory.free(state, arguments[0]), "frees what it must not")
+        elif name in ("memset", "memcpy", "memmove", "strncpy"):
+            self._needs_room(call, 0, arguments[2])
+        elif name in ("strlen", "strcpy", "strcat", "strcmp", "puts", "atoi"):
+            for argument in call.instruction.uses:
+                self._needs_room(call, argument, terms.one)
+            if name in ("strcpy", "strcat") and is_character(call.instruction.uses[1].type):
+                self._needs_room(call, 0, terms.add(self._length(call, 1), terms.one))
+        elif has_bad_format(call.instruction):
+            self._evaluator.require(state, terms.false, "has a format that does not fit its arguments")
+
+    def _needs_room(self, call: _Call, argument: int, size: Term) -> None:
+        """The argument must lead to `size` bytes. If the call reads them as a string, the first must have a value."""
+        terms, memory, state, instruction = self._terms, self._memory, call.state, call.instruction
+        effect = instruction.uses.get(argument) or instruction.definitions[argument]
+        valid = [memory.untracked(call.arguments[argument]), terms.eq(size, terms.zero)]
+        for hit in self._hits(call, argument, effect):
+            fits = terms.and_(terms.le(terms.zero, hit.offset), terms.le(terms.add(hit.offset, size), hit.object.size))
+            valid.append(terms.and_(hit.when, fits, memory.exists(state, hit)))
+            if argument in instruction.uses and hit.field is not None and is_character(effect.type):
+                known = memory.peek(state, hit, effect.type).known
+                self._evaluator.require(state, terms.implies(hit.when, known), UNASSIGNED)
+        self._evaluator.require(state, terms.or_(*valid), BAD_POINTER)
+
+    def _hits(self, call: _Call, argument: int, effect: Effect) -> list[Hit]:
+        touch = self._evaluator.touches[effect.site]
+        hits = self._memory.hits(call.arguments[argument], touch, touch.type)
+        return [hit if isinstance(touch.type, Number | Pointer) else hit._replace(field=None) for hit in hits]
+
+    def _use(self, call: _Call, argument: int, effect: Effect) -> None:
+        terms, state, unknown = self._terms, call.state, [self._memory.untracked(call.arguments[argument])]
+        for hit in self._hits(call, argument, effect) if call.instruction.name != "strtok" or argument else ():
+            if hit.field is not None and self._whole:
+                writer = state.get((hit.object, hit.field, "writer"))
+                self._flows.read(state, call.frame, effect.site.id, hit.object, hit.field, writer, hit.when)
+            elif not hit.object.region.is_hidden or call.frame.caller:
+                unknown.append(hit.when)
+        if (when := terms.true if call.instruction.name == "strtok" else terms.or_(*unknown)) is not terms.false:
+            self._flows.read_anything(state, call.frame, effect.site.id, when)
+
+    def _fill(self, call: _Call, argument: int, effect: Effect, name: str | None, given: Term) -> list[Term]:
+        """Any values are written. If they come from the test, under `name`, a model says which. Gives the first."""
+        terms, memory, state = self._terms, self._memory, call.state
+        writer = defined_at(terms, effect.site.id, call.frame)
+        if call.instruction.name == "strtok":
+            call.arguments[argument] = memory.anything(Pointer(CHAR))
+        hits = self._hits(call, argument, effect)
+        for hit in hits:
+            memory.scramble(state, hit, writer, sure=self._evaluator.touches[effect.site].sure)
+        if name is None or not isinstance(effect.type, Number):
+            memory.lose_track(state, terms.true)
+            return []
+        written = call.instruction.types[argument]
+        length = min(written.length or _LETTERS, 200) if isinstance(written, Array) else _LETTERS
+        cells = self._cells(call, argument, effect, length)
+        self._formula.small += [terms.within(cell, 0, 126) for cell in cells]
+
+        def text(model: Valuation) -> str:
+            if is_character(effect.type):
+                return quoted(bytes(model(cell) & 255 for cell in cells[:-1]).partition(b"\0")[0])
+            return "[" + ", ".join(number_as_text(model(cell), effect.type) for cell in cells) + "]"
+
+        self._supply(state, name, given, text)
+        return cells[:_LETTERS]
+
+    def _cells(self, call: _Call, argument: int, effect: Effect, count: int) -> list[Term]:
+        """The first values that a pointer leads to. Where that is not known, they are anything."""
+        terms, memory, found = self._terms, self._memory, []
+        hits, untracked = self._hits(call, argument, effect), memory.untracked(call.arguments[argument])
+        for index in range(count):
+            value: Any = terms.any_of(effect.type) if untracked is not terms.false or not hits else None
+            for hit in hits:
+                here = hit._replace(offset=terms.add(hit.offset, terms.constant(index * effect.type.size)))
+                held = memory.peek(call.state, here, effect.type).value
+                value = held if value is None else merged(terms, hit.when, held, value)
+            found.append(value)
+        return [value for value in found if isinstance(value, Term)]
+
+    def _supply(self, state: State, name: str, given: Term, text: Callable[[Valuation], str]) -> None:
+        happens = self._terms.and_(state.guard.term, state.alive, given)
+        prefix = f"{name}=" if name else ""
+        self._formula.supplied.append(lambda model: [prefix + text(model)] if model(happens) else [])
+
+    def _number(self, state: State, name: str, type: Number, given: Term) -> Term:
+        value = self._inputs.number(type)
+        self._formula.inputs.setdefault(name, value)
+        self._supply(state, name, given, lambda model: number_as_text(model(value), type))
+        return value
+
+    def _next_value(self, call: _Call) -> Term | None:
+        result, is_getchar = call.instruction.result, call.instruction.name in ("getchar", "getc", "fgetc")
+        if result is None or not isinstance(result.type, Number):
+            if is_getchar:
+                self._keyboard.gets_character(call.state.guard.term, None)
+            return None
+        if not is_getchar:
+            return self._number(call.state, call.instruction.names[0], result.type, self._terms.true)
+        terms, value = self._terms, self._terms.variable(LONG, -1, 255)
+        self._formula.wishes.append(terms.within(value, -1, 127))
+        self._keyboard.gets_character(call.state.guard.term, value)
+
+        def text(model: Valuation) -> str:
+            return number_as_text(model(value), CHAR if model(value) < 128 else INT)
+
+        self._supply(call.state, call.instruction.names[0], terms.true, text)
+        return value
+
+    def _scan(self, call: _Call) -> Term:
+        """Text can make scanf stop early and leave a variable as it was. Any new value covers that case too."""
+        terms, state, effects = self._terms, call.state, call.instruction.definitions
+        assigned = terms.variable(LONG, -1, len(effects)) if call.instruction.result else terms.constant(len(effects))
+        self._formula.wishes.append(terms.nonzero(assigned))
+        stored: dict[int, list[Term]] = {}
+        for index, ((argument, effect), name) in enumerate(zip(effects.items(), call.instruction.names, strict=False)):
+            given, hits = terms.lt(terms.constant(index), assigned), self._hits(call, argument, effect)
+            is_scalar = all(
+                hit.field is not None and not isinstance(state.get((hit.object, hit.field)), Cells) for hit in hits
+            )
+            if isinstance(effect.type, Number) and (effect.single or is_scalar):
+                stored[argument] = [self._number(state, name, effect.type, given)]
+                cell = Cell(stored[argument][0], terms.true, defined_at(terms, effect.site.id, call.frame))
+                for hit in hits:
+                    self._memory.write(state, hit, effect.type, cell)
+            else:
+                stored[argument] = self._fill(call, argument, effect, name, given)
+        self._keyboard.scans(state.guard.term, call.instruction, assigned, stored)
+        return assigned
+
+    def _allocate(self, call: _Call) -> Address:
+        terms, memory, instruction, arguments = self._terms, self._memory, call.instruction, call.arguments
+        assert instruction.allocates
+        region, name = self._regions.heap(instruction), instruction.name
+        size = terms.any_of(INT) if name == "strdup" else terms.mul(*arguments) if name == "calloc" else arguments[-1]
+        writer = (
+            defined_at(terms, instruction.allocates.id, call.frame)
+            if instruction.allocates.role is Role.DEFINITION
+            else {}
+        )
+        made = memory.allocate(region, size, memory.zeros(region, known=False), {})
+        if name != "malloc":
+            memory.replace(call.state, made, memory.zeros(region, known=True), writer)
+        self._formula.wishes.append(terms.implies(call.state.guard.term, terms.le(size, terms.constant(2**20))))
+        if name in ("realloc", "strdup"):
+            memory.lose_track(call.state, terms.true)
+            memory.scramble(call.state, Hit(terms.true, made, None, terms.zero), writer)
+        if name == "realloc":
+            only_frees = terms.and_(self._evaluator.truth(arguments[0]), terms.eq(size, terms.zero))
+            return Address(terms.ite(only_frees, terms.zero, terms.constant(made.number)), terms.zero)
+        return memory.address_of(made)
+
+    def _modelled(self, call: _Call) -> Any:
+        name, terms = call.instruction.name, self._terms
+        if name in ("strlen", "strcmp") and all(is_character(effect.type) for effect in call.instruction.uses.values()):
+            return self._length(call) if name == "strlen" else self._comparison(call)
+        if name in ("strcpy", "strncpy", "strcat", "strncat", "memcpy", "memmove", "memset"):
+            return call.arguments[0]
+        if name in ("gets", "fgets"):
+            self._formula.wishes.append(succeeds := terms.variable())
+            return merged(terms, succeeds, call.arguments[0], self._memory.null)
+        if name in ("atoi", "atol"):
+            return self._numeral(call)
+        return self._on_numbers(call.state, name, call.arguments)
+
+    def _on_numbers(self, state: State, name: str, arguments: list[Any]) -> Term | None:
+        """The result of a function that takes and returns only numbers."""
+        terms, signature = self._terms, library.FUNCTIONS[name].signature
+        type, a = signature.returns, arguments[0] if arguments else None
+        if not isinstance(a, Term) or not all(isinstance(argument, Term) for argument in arguments):
+            return None
+        if name in CLASSES:
+            answer, members = CLASSES[name]
+            return terms.ite(self._among(a, members), terms.constant(answer), terms.zero)
+        if name in ("toupper", "tolower"):
+            moves = self._among(a, CLASSES["islower" if name == "toupper" else "isupper"][1])
+            return terms.fit(terms.ite(moves, terms.add(a, terms.constant(-32 if name == "toupper" else 32)), a), INT)
+        if name in ("abs", "labs", "llabs", "fabs", "fabsf"):
+            negated, safe = arithmetic.binary(terms, "*", type, a, arithmetic.constant(terms, -1, type))
+            self._evaluator.require(state, safe, OVERFLOWS)
+            return terms.ite(terms.le(arithmetic.constant(terms, 0, type), a), a, negated)
+        # Only atan2 tells 0.0 from -0.0, which are one term.
+        is_opaque = isinstance(type, Floating) and not name.startswith("atan2")
+        return terms.opaque(name, type, *arguments) if is_opaque else None
+
+    def _among(self, code: Term, members: str) -> Term:
+        flags = "".join("1" if chr(number) in members else "0" for number in range(128))
+        return self._terms.or_(
+            *(self._terms.within(code, run.start(), run.end() - 1) for run in re.finditer("1+", flags))
+        )
+
+    def _length(self, call: _Call, argument: int = 0) -> Term:
+        terms, effect = self._terms, call.instruction.uses[argument]
+        result = terms.variable(LONG, _LETTERS, INT.highest)
+        for index, letter in reversed(list(enumerate(self._cells(call, argument, effect, _LETTERS)))):
+            result = terms.ite(terms.nonzero(letter), result, terms.constant(index))
+        for hit in self._hits(call, argument, effect):
+            ends_inside = terms.lt(terms.add(hit.offset, result), hit.object.size)
+            self._evaluator.require(call.state, terms.implies(hit.when, ends_inside), BAD_POINTER)
+        return result
+
+    def _comparison(self, call: _Call) -> Term:
+        terms = self._terms
+        result = terms.variable(LONG, -255, 255)
+        first, second = (self._cells(call, argument, call.instruction.uses[argument], _LETTERS) for argument in (0, 1))
+        for argument in (0, 1):
+            self._length(call, argument)
+        for a, b in reversed(list(zip(first, second, strict=True))):
+            a, b = terms.wrap(a, UCHAR), terms.wrap(b, UCHAR)
+            result = terms.ite(terms.and_(terms.eq(a, b), terms.nonzero(a)), result, terms.sub(a, b))
+        return result
+
+    def _numeral(self, call: _Call) -> Term | None:
+        """The number that one of `main`'s arguments spells, if nothing has written to it."""
+        terms, address, result = self._terms, call.arguments[0], call.instruction.result
+        assert result and isinstance(result.type, Integer)
+        value, spelt = terms.any_of(result.type), []
+        for made, numeral in self._inputs.numerals.items():
+            when = terms.and_(
+                terms.eq(address.object, terms.constant(made.number)), terms.eq(address.offset, terms.zero)
+            )
+            if when is not terms.false and (made, 0) not in call.state.memory:
+                earlier = self._inputs.as_number.get(made, terms.false)
+                self._inputs.as_number[made] = terms.or_(earlier, terms.and_(call.state.guard.term, when))
+                self._formula.wishes.append(terms.within(numeral, result.type.lowest, result.type.highest))
+                value = terms.ite(when, terms.wrap(numeral, result.type), value)
+                spelt.append(when)
+        self._memory.lose_track(call.state, terms.not_(terms.or_(*spelt)))
+        return value

@@ -1,0 +1,189 @@
+"""What is known about one criterion's goals, and the way to learn more. Z3 is loaded only when it is asked to."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from threading import Event, RLock
+from typing import TYPE_CHECKING
+
+from dflearn.coverage import pairing
+from dflearn.coverage.criteria import CRITERIA, TOURED, goals_of
+from dflearn.coverage.goals import Goal, PairedGoal
+from dflearn.coverage.measure import Measured, Meter
+from dflearn.coverage.suite import Suite, ordered
+from dflearn.coverage.verdicts import Blocked, Bug, Feasible, Infeasible, Unknown, Verdict, evident
+from dflearn.errors import DflearnError, suggestion
+from dflearn.flow.data_flow import DataFlow
+from dflearn.flow.node_ids import NODE_ID, node_id, read_path
+from dflearn.runtime.trace import Runner
+from dflearn.runtime.walks import Walker
+
+if TYPE_CHECKING:
+    from dflearn.feasibility.path_search import PathSearch
+    from dflearn.feasibility.search import FeasibilitySearch
+    from dflearn.languages.c.precondition import Precondition
+
+OnVerdict = Callable[[Goal, Verdict], object]
+_SAMPLES_FOR_A_SUITE = 300
+_SPARING_RUNS = 20
+
+
+@dataclass(frozen=True)
+class Assumptions:
+    """The user's word: a `precondition` that every test meets, and the names of goals that are `infeasible`."""
+
+    precondition: str = ""
+    infeasible: tuple[str, ...] = ()
+
+
+class VerdictCache:
+    """One request runs at a time. If it is interrupted, the verdicts reached so far are kept.
+
+    Another thread can do that by setting the request's `stop`, also before the request begins.
+    """
+
+    def __init__(
+        self,
+        flow: DataFlow,
+        runner: Runner | Walker,
+        meter: Meter,
+        precondition: "Precondition | None",
+        declared: Iterable[str],
+        notes: tuple[str, ...] = (),
+    ) -> None:
+        self.notes = notes
+        self._flow = flow
+        self._runner = runner
+        self.meter = meter
+        self._precondition = precondition
+        self._lock = RLock()
+        self.bugs: tuple[Bug, ...] = ()
+        self._tried: dict[Goal, float] = {}
+        self.verdicts: dict[Goal, Verdict] = {
+            goal: evident(goal, flow.conventions.unit) for goal in (*meter.goals, *meter.singles)
+        }
+        self._wholes: dict[Goal, list[PairedGoal]] = defaultdict(list)
+        for paired in (goal for goal in meter.goals if isinstance(goal, PairedGoal)):
+            self.verdicts[paired] = pairing.verdict_from_halves(paired, self.verdicts.__getitem__)
+            for half in paired.halves:
+                self._wholes[half].append(paired)
+        self._declared = _named(meter.goals, flow, declared)
+        for goal in self._declared:
+            if isinstance(self.verdicts[goal], Unknown):
+                self.verdicts[goal] = Infeasible("Declared infeasible, and not proved.", goal.spans, declared=True)
+
+    @cached_property
+    def _search(self) -> "FeasibilitySearch | PathSearch":
+        from dflearn.feasibility.path_search import PathSearch
+        from dflearn.feasibility.search import FeasibilitySearch
+
+        if isinstance(self._runner, Runner):
+            return FeasibilitySearch(self._runner, self.meter, self._precondition)
+        return PathSearch(self._flow, self.meter)
+
+    def check(self, goals: Collection[Goal], test: str) -> None:
+        """It is an error for a test to meet a goal that was declared infeasible."""
+        if wrong := [goal for goal in self._declared if pairing.completed([goal], goals)]:
+            raise DflearnError(f"{wrong[0].name} was declared infeasible, but the test '{test}' covers it.")
+
+    def undecided(self, goals: Iterable[Goal], budget: float) -> list[Goal]:
+        """Those that have no proved verdict, and have not been tried with as large a budget."""
+        unproved = (goal for goal in goals if self.verdicts[goal] == Unknown() or goal in self._declared)
+        return [goal for goal in unproved if self._tried.get(goal, 0) < budget]
+
+    def decide(
+        self, goals: Iterable[Goal], budget: float, on_verdict: OnVerdict | None = None, stop: Event | None = None
+    ) -> None:
+        with self._lock:
+            if not (wanted := self.undecided(goals, budget)):
+                return
+            self._search.stop = stop = stop or Event()
+            for single, verdict in self._search.decide(self.undecided(pairing.singles(wanted), budget), budget):
+                for goal in self._learn(single, verdict):
+                    if on_verdict:
+                        on_verdict(goal, self.verdicts[goal])
+            self.bugs = self._search.bugs
+            if not stop.is_set():
+                self._tried |= dict.fromkeys(wanted, budget)
+
+    def look_for_bugs(self, runs: Sequence[Measured], budget: float) -> None:
+        """For tests that leave no goal to decide. One that faults may yet show a bug."""
+        faulting = {run.trace.fault.span: run for run in runs if run.trace.fault and run.trace.fault.is_unintended}
+        if faulting and budget:
+            with self._lock:
+                for run in (*faulting.values(), *runs[:_SPARING_RUNS]):
+                    self._search.pool.add(run.trace.test)
+                self._search.stop = Event()
+                list(self._search.decide([], budget))
+                self.bugs = self._search.bugs
+
+    def _learn(self, single: Goal, verdict: Verdict) -> list[Goal]:
+        """Gives the goals that now have a verdict: the goal itself, or those that it is half of."""
+        found = {single: verdict}
+        self.bugs = self._search.bugs
+        for paired in self._wholes.get(single, ()):
+            if isinstance(self.verdicts[paired], Unknown) or paired in self._declared:
+                found[paired] = pairing.verdict_from_halves(paired, lambda it: found.get(it, self.verdicts[it]))
+        found = {goal: reached for goal, reached in found.items() if not isinstance(reached, Unknown)}
+        for goal, reached in found.items():
+            if isinstance(reached, Feasible):
+                self.check([goal], reached.test)
+        self.verdicts |= found
+        return [goal for goal in found if goal not in self._wholes]
+
+    def suite(self, given: Sequence[Measured], budget: float, improve: bool = True, stop: Event | None = None) -> Suite:
+        """The given runs, and as few more as will meet the goals that are known to be feasible."""
+        from dflearn.feasibility.generation import Generator
+
+        have: frozenset[Goal] = frozenset().union(*(run.met for run in given))
+        covered = pairing.completed(self.meter.goals, have)
+        lacking = [goal for goal in self.meter.goals if goal not in covered]
+        with self._lock:
+            search = self._search
+            search.stop = stop or Event()
+            search.allow(budget)
+            if improve and lacking:
+                search.sample_more(_SAMPLES_FOR_A_SUITE)
+            singles = [goal for goal in pairing.singles(lacking) if goal not in have]
+            for goal in singles:
+                if goal in search.pool.best and not isinstance(self.verdicts[goal], Feasible):
+                    self._learn(goal, Feasible(search.pool.best[goal].trace.test))
+            ways, are_all = pairing.choices(lacking, search.pool.best, have)
+            generators = (Generator(search, way) for way in ways)
+            suites = [generator.smallest() if improve and budget else generator.best() for generator in generators]
+            added, wanted = min(zip(suites, ways, strict=True), key=lambda found: len(found[0].runs))
+            runs = (
+                search.pool.all_rounded(added.runs, wanted)
+                if improve and isinstance(self._runner, Runner)
+                else added.runs
+            )
+        is_adequate = not any(isinstance(self.verdicts[goal], Unknown | Blocked) for goal in singles)
+        is_smallest = is_adequate and are_all and all(suite.smallest for suite in suites)
+        return Suite((*given, *ordered(runs, wanted if given else lacking)), is_smallest, len(given))
+
+
+def _named(goals: Sequence[Goal], flow: DataFlow, names: Iterable[str]) -> list[Goal]:
+    """Brackets and spaces do not matter. The name of another criterion's goal is accepted, and ignored."""
+
+    def words(name: str) -> tuple[str | int, ...]:
+        found = re.findall(r"[^\s,()\[\]]+", re.sub(rf"({NODE_ID})\s*(?:->|-)\s*(?=\d)", r"\1 ", name))
+        return tuple(node_id(word) if re.fullmatch(NODE_ID, word) else word for word in found)
+
+    known = [(words(goal.name), goal) for goal in goals] if names else []
+    named: list[Goal] = []
+    for name in names:
+        wanted = words(name)
+        named += (fitting := [goal for written, goal in known if written == wanted])
+        others = (goal for criterion in CRITERIA if criterion not in TOURED for goal in goals_of(flow, criterion))
+        if not fitting and not _is_a_path(flow, name) and all(wanted != words(goal.name) for goal in others):
+            raise DflearnError(f"There is no goal '{name}'.{suggestion(name, (goal.name for goal in goals))}")
+    return named
+
+
+def _is_a_path(flow: DataFlow, name: str) -> bool:
+    edges = {(node.id, edge.target.id) for node in flow.nodes for edge in node.edges}
+    match = re.fullmatch(rf"({NODE_ID}(?:-{NODE_ID})+)(?: for \S+)?", name)
+    return match is not None and edges.issuperset(pairwise(read_path(match[1])))

@@ -1,0 +1,1 @@
+"""From instructions to the graph that `flow` takes: blocks, what pointers point to, and the accesses of memory."""

@@ -1,0 +1,245 @@
+"""Definitions and uses: what each instruction's reads and writes mean under the conventions."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dflearn import limits
+from dflearn.errors import DflearnError
+from dflearn.flow.conventions import Conventions
+from dflearn.ir.analysis.call_graph import CallGraph
+from dflearn.ir.analysis.effects import WRITES, MemoryEffect, MemoryEffects
+from dflearn.ir.analysis.points_to import PointsTo
+from dflearn.ir.analysis.regions import Cell, Kind, Region, Target, Targets, cells
+from dflearn.ir.code import Call, Enter, Function, Instruction
+from dflearn.ir.types import Type
+from dflearn.ir.values import Role, Site
+
+Field = tuple[Region, int]
+
+
+class Location(NamedTuple):
+    """What reaching definitions tells apart: a field, or with array elements one of its cells.
+
+    A `cell` of None is then all the cells that the program never names with a constant.
+    """
+
+    region: Region
+    field: int
+    cell: int | None = None
+
+    @property
+    def name(self) -> str:
+        return self.region.name_of(self.field)
+
+
+class Access(NamedTuple):
+    """`kind` is "c" or "p" for a use and "def" for a definition.
+
+    Two more kinds act as definitions but form no pairs: "none" for a declaration that gives no value,
+    and "outside" for a value that comes from outside the code. A `certain` one kills those before it.
+    """
+
+    site: Site
+    location: Location
+    kind: str
+    certain: bool
+
+    @property
+    def is_use(self) -> bool:
+        return self.kind in ("c", "p")
+
+
+def kind_of(role: Role, conventions: Conventions) -> str:
+    match role:
+        case Role.SUBSCRIPT:
+            return "p" if conventions.subscripts_are_p_uses else "c"
+        case Role.ARRAY_DECLARATION:
+            return "def" if conventions.declarations_define_arrays else "none"
+    return _KINDS[role]
+
+
+_KINDS = {Role.C_USE: "c", Role.P_USE: "p", Role.DEFINITION: "def", Role.NO_VALUE: "none", Role.OUTSIDE: "outside"}
+
+
+class Accesses:
+    """`of` gives each instruction's accesses in order, and `on_entry` those that precede a function."""
+
+    def __init__(self, calls: CallGraph, points_to: PointsTo, touches: MemoryEffects, conventions: Conventions) -> None:
+        self._calls = calls
+        self._points_to = points_to
+        self._conventions = conventions
+        self._whole_program = conventions.scope == "program"
+        self._kinds = {role: kind_of(role, conventions) for role in Role}
+        self._known: dict[tuple[Targets, Type], dict[Location, bool]] = {}
+        self._named_cells: dict[Field, set[int]] = defaultdict(set)
+        self._touches = touches
+        if conventions.arrays == "element":
+            self._collect_cells()
+        self.of: dict[Instruction, list[Access]] = {}
+        self.on_entry: dict[str, list[Access]] = {}
+        count = 0
+        for function in calls.functions:
+            for instruction in function.instructions():
+                self.of[instruction] = self._merged(self._touches_in_scope(instruction))
+                if (count := count + len(self.of[instruction])) > limits.TOKENS:
+                    raise DflearnError(
+                        f"The program has more definitions and uses than the limit of {limits.TOKENS:,}."
+                    )
+        everything = {access.location: None for accesses in self.of.values() for access in accesses}
+        for function in calls.functions:
+            own = {access.location: None for i in function.instructions() for access in self.of[i]}
+            if not self._whole_program:
+                self._add_aliases(function, list(own))
+            self._add_entry(function, list(everything if self._whole_program and function is calls.entry else own))
+
+    def locations(self, targets: Targets, type: Type) -> dict[Location, bool]:
+        """What an access can touch, each with whether a write is certain to replace it."""
+        if (found := self._known.get((targets, type))) is None:
+            each = [self.own_terms(target, type) for target in self._in_scope(targets)]
+            touched = sorted({location for at in each for location in at}, key=_stable_order)
+            found = {here: all(at.get(here) for at in each) for here in touched if not here.region.is_hidden}
+            self._known[targets, type] = found
+        return found
+
+    def through_call(self, call: Call) -> tuple[set[Location], set[Location]]:
+        """What the callee can read, and what it can write."""
+        read: set[Location] = set()
+        written: set[Location] = set()
+        for touch in self._touches.by_callee[call]:
+            (written if touch.site is call.definition else read).update(self.locations(touch.targets, touch.type))
+        return read, written
+
+    def _in_scope(self, targets: Targets) -> Targets:
+        return self._points_to.origins(targets) if self._whole_program else targets
+
+    def _touches_in_scope(self, instruction: Instruction) -> list[MemoryEffect]:
+        own = self._touches.own[instruction]
+        if isinstance(instruction, Call) and not self._whole_program:
+            return own + self._touches.by_callee[instruction]
+        return own
+
+    def _collect_cells(self) -> None:
+        for touches in (*self._touches.own.values(), *self._touches.by_callee.values()):
+            for touch in touches:
+                for target in touch.targets | self._in_scope(touch.targets):
+                    for cell in cells(target, touch.type)[0]:
+                        if cell.offset is not None and cell.region.fields[cell.field].cells != 1:
+                            self._named_cells[cell.region, cell.field].add(cell.offset)
+
+    def own_terms(self, target: Target, type: Type) -> dict[Location, bool]:
+        """As `locations` for one target, but `*p` stays `*p` in program scope too."""
+        found, sure = cells(target, type)
+        whole = self._conventions.arrays == "whole"
+        if target.region.kind is Kind.POINTEE:
+            sure &= all(origin.offset is not None for origin in self._points_to.origins([target]))
+        return {
+            location: sure and cell.region.single and (whole or cell.entire or cell.offset is not None)
+            for cell in found
+            for location in self._split(cell)
+        }
+
+    def _split(self, cell: Cell) -> list[Location]:
+        region, field = cell[:2]
+        named = self._named_cells.get((region, field))
+        if not named:
+            return [Location(region, field)]
+        if cell.offset in named:
+            return [Location(region, field, cell.offset)]
+        count, size = region.fields[field].cells, region.type.size
+        others = [] if count and count == sum(0 <= offset < size for offset in named) else [Location(region, field)]
+        return [Location(region, field, offset) for offset in sorted(named)] + others
+
+    def _merged(self, touches: list[MemoryEffect]) -> list[Access]:
+        return list(
+            {
+                Access(site, location, self._kinds[site.role], sure and (certain or _only(found, site))): None
+                for site, targets, type, sure in touches
+                for found in [self.locations(targets, type)]
+                for location, certain in found.items()
+            }
+        )
+
+    def _add_aliases(self, function: Function, locations: list[Location]) -> None:
+        """A write to `*p` may also be one to `*q` or to a global, if some caller makes them the same."""
+        if not any(location.region.kind in (Kind.POINTEE, Kind.ANY_ACTIVATION) for location in locations):
+            return
+        origins = {here: self._origin_fields(here) for here in locations if not here.region.is_private}
+        sharing: dict[Field, list[Location]] = defaultdict(list)
+        for location, fields in origins.items():
+            for field in fields:
+                sharing[field].append(location)
+        for instruction in function.instructions():
+            accesses = self.of[instruction]
+            defined = {(access.site, access.location) for access in accesses}
+            for site, location, kind, _ in list(accesses):
+                aliases = {other for field in origins.get(location, ()) for other in sharing[field]}
+                for other in sorted(aliases, key=_stable_order) if kind == "def" else ():
+                    if (site, other) not in defined and _may_overlap(location, other, function):
+                        defined.add((site, other))
+                        accesses.append(Access(site, other, kind, False))
+
+    def _origin_fields(self, location: Location) -> set[Field]:
+        field = location.region.fields[location.field]
+        origins = self._points_to.origins([Target(location.region, field.offset, False)])
+        return {cell[:2] for origin in origins for cell in cells(origin, field.type)[0]}
+
+    def _add_entry(self, function: Function, locations: list[Location]) -> None:
+        header = function.entry if isinstance(function.entry, Enter) else None
+        sites = header.parameters if header else {}
+        accesses = []
+        for parameter in function.parameters:
+            site, region = sites.get(parameter, function.outside), self._points_to.regions.of(parameter)
+            pointee = self._points_to.regions.pointee(parameter)
+            touches = [] if parameter.is_array else [MemoryEffect(site, region.start, region.type)]
+            if pointee and len(pointee.fields) == 1 and not self._whole_program:
+                touches.append(MemoryEffect(site, pointee.start, pointee.type))
+            accesses += self._merged(touches)
+        given = {access.location for access in accesses}
+        for location in self._with_a_value_on_entry(function, locations):
+            owner = location.region.variable
+            undeclared = owner is not None and owner.is_undeclared and function is self._calls.entry
+            site = header.site if header and not undeclared else function.outside
+            site = sites.get(owner, site) if owner else site
+            accesses += [] if location in given else [Access(site, location, self._kinds[site.role], True)]
+        # The first values of globals and of the test's memory are given once, however often the entry calls itself.
+        reentered = self._whole_program and function.name in self._calls.recursive
+        preceding = {a: None for a in accesses if a.kind == "outside" or (reentered and a.location not in given)}
+        self.on_entry[function.name] = list(preceding)
+        if header:
+            self.of[header] = [access for access in accesses if access not in preceding]
+
+    def _with_a_value_on_entry(self, function: Function, locations: list[Location]) -> Iterator[Location]:
+        calls = self._calls
+        is_first = function is calls.entry and (self._whole_program or function.name not in calls.recursive)
+        if self._whole_program and not is_first:
+            return
+        reachable: set[Region] = set()
+        if not is_first and any(location.region.kind in (Kind.HEAP, Kind.ANY_ACTIVATION) for location in locations):
+            statics = (location.region for location in locations if location.region.kind is Kind.STATIC)
+            reachable = self._points_to.reachable_on_entry(function, statics)
+        for location in locations:
+            region = location.region
+            if region.kind in (Kind.HEAP, Kind.ANY_ACTIVATION):
+                made_during_the_call = region.single and region.function in calls.below(function.name)
+                if region in reachable and not made_during_the_call:
+                    yield location
+            elif region.kind is not Kind.LOCAL or (region.function != function.name and not is_first):
+                yield location
+
+
+def _only(found: dict[Location, bool], site: Site) -> bool:
+    """A use is certain if there is one variable that it can be of."""
+    return site.role not in WRITES and len({location.region for location in found}) == 1
+
+
+def _may_overlap(first: Location, second: Location, function: Function) -> bool:
+    """What a parameter pointed to on entry existed before the function's own locals did."""
+    one, other = first.region, second.region
+    kinds = {one.kind, other.kind}
+    own_local = any(region.kind is Kind.LOCAL and region.function == function.name for region in (one, other))
+    return one is not other and not (own_local and Kind.POINTEE in kinds)
+
+
+def _stable_order(location: Location) -> tuple[str, int, int, bool, int]:
+    return (location.region.name, location.region.kind.value, location.field, location.cell is None, location.cell or 0)

@@ -1,0 +1,145 @@
+"""Reaching definitions in program scope.
+
+Each function is first reduced to what a call of it generates and kills, so that a return goes back only to
+its own caller. Then the definitions live at the calls flow down into the callees.
+"""
+
+from collections.abc import Iterator
+from operator import or_
+
+from dflearn.flow import reaching
+from dflearn.flow.graph import Node
+from dflearn.flow.reaching import Summary, Transfer, members
+from dflearn.flow.summaries import UNTOUCHED, Reach, State, Summariser
+from dflearn.flow.worklist import Problem, solve
+from dflearn.ir.analysis.accesses import Access, Accesses, Location
+from dflearn.ir.analysis.blocks import Blocks
+from dflearn.ir.analysis.call_graph import CallGraph
+from dflearn.ir.analysis.effects import MemoryEffects
+from dflearn.ir.analysis.points_to import PointsTo
+from dflearn.ir.analysis.regions import Kind, Target, Targets
+from dflearn.ir.code import Call, Function, Instruction
+from dflearn.ir.types import Type
+from dflearn.ir.values import Role
+
+
+class AcrossCalls:
+    def __init__(
+        self,
+        calls: CallGraph,
+        blocks: Blocks,
+        points_to: PointsTo,
+        touches: MemoryEffects,
+        accesses: Accesses,
+        summariser: Summariser,
+    ) -> None:
+        self._calls = calls
+        self._blocks = blocks
+        self._points_to = points_to
+        self._touches = touches
+        self._accesses = accesses
+        self._summariser = summariser
+        self._definitions = summariser.definitions
+        self._through = {call: accesses.through_call(call) for name in calls.top_down for call in calls.calls[name]}
+        self._markers: dict[Location, int] = {}
+        """For each location, a made-up definition. If it cannot get through a function, nothing can."""
+        for _, written in self._through.values():
+            self._mark(written)
+        self._pointees = {function.name: self._written_pointees(function) for function in calls.functions}
+        self._all_markers = sum(1 << number for number in self._markers.values())
+        self._returned = dict.fromkeys(calls.top_down, 0)
+        self._before: dict[Call, Transfer] = {}
+        self.summaries: dict[Node, Summary] = {}
+        self.live: dict[Node, int] = {}
+        self.on_entry: dict[str, int] = {}
+        self._summarise_bottom_up()
+        self._solve_top_down()
+
+    def _mark(self, locations: set[Location]) -> None:
+        entry = self._calls.entry
+        for location in locations - self._markers.keys():
+            marker = Access(entry.outside, location, "marker", True)
+            self._markers[location] = self._summariser.add(marker, self._blocks.graphs[entry.name].entry, None)
+
+    def _written_pointees(self, function: Function) -> set[tuple[Target, Type]]:
+        """The writes to `*p` that a call may be certain to make. They can kill, whatever other callers pass."""
+        found = set()
+        for instruction in function.instructions():
+            by_callee = self._touches.by_callee[instruction] if isinstance(instruction, Call) else []
+            for touch in self._touches.own[instruction] + by_callee:
+                for target in touch.targets if touch.site.role is Role.DEFINITION else ():
+                    if target.region.kind is Kind.POINTEE:
+                        found.add((target, touch.type))
+                        self._mark(set(self._accesses.own_terms(target, touch.type)))
+        return found
+
+    def _summarise_bottom_up(self) -> None:
+        stale = set(self._calls.top_down)
+        while stale:
+            for name in reversed(self._calls.top_down):
+                if name in stale:
+                    stale.remove(name)
+                    returned = self._returned[name] | self._summarise(name)
+                    if returned != self._returned[name]:
+                        self._returned[name] = returned
+                        stale.update(caller for caller in self._calls.top_down if name in self._calls.callees[caller])
+
+    def _summarise(self, function: str) -> int:
+        """What is live when the function returns, if the markers are on entry."""
+        graph = self._blocks.graphs[function]
+        self.summaries |= {node: self._summariser.summary(node, self._step) for node in graph.nodes}
+        live = solve(reaching.problem(graph, self.summaries, self._all_markers))
+        returned = 0
+        for node in graph.exits:
+            returned |= leave(live[node]) if (leave := self.summaries[node].at_exit) else 0
+        return returned
+
+    def _step(self, instruction: Instruction, state: State) -> None:
+        for touch in self._touches.own[instruction]:
+            if touch.site.role is Role.DEFINITION and touch.sure:
+                self._kill_pointee(touch.targets, touch.type, state)
+        if not isinstance(instruction, Call):
+            return
+        self._before[instruction] = self._summariser.transfer(state)
+        pointers = self._points_to.states.get(instruction, {})
+        callees = self._points_to.callees(instruction, pointers)
+        returned = 0 if self._is_direct(instruction) else self._all_markers
+        for callee in callees:
+            returned |= self._returned[callee.name]
+        for target, type in self._pointees[callees[0].name] if self._is_direct(instruction) else ():
+            own = self._accesses.own_terms(target, type)
+            if all(certain and not returned >> self._markers[here] & 1 for here, certain in own.items()):
+                passed = self._points_to.at_call(target, callees[0], instruction, pointers)
+                self._kill_pointee(passed, type, state)
+                state |= {
+                    here: Reach(False) for here, certain in self._accesses.locations(passed, type).items() if certain
+                }
+        for location in self._through[instruction][1]:
+            marker = 1 << self._markers[location]
+            made = Reach(False, brought=frozenset(members(returned & self._definitions.of[location] & ~marker)))
+            state[location] = state.get(location, UNTOUCHED).join(made) if returned & marker else made
+
+    def _is_direct(self, call: Call) -> bool:
+        """Whether it has one callee. A pointer may also lead to the library, which kills nothing."""
+        pointers = self._points_to.states.get(call, {})
+        return len(self._points_to.pointers(call.callee, pointers)) == len(self._points_to.callees(call, pointers)) == 1
+
+    def _kill_pointee(self, targets: Targets, type: Type, state: State) -> None:
+        for target in targets if len(targets) == 1 else ():
+            if target.region.kind is Kind.POINTEE:
+                state |= {
+                    here: Reach(False) for here, certain in self._accesses.own_terms(target, type).items() if certain
+                }
+
+    def _solve_top_down(self) -> None:
+        def flow(function: str, on_entry: int) -> Iterator[tuple[str, int]]:
+            self.live |= solve(reaching.problem(self._blocks.graphs[function], self.summaries, on_entry))
+            for call in self._calls.calls[function]:
+                read = 0
+                for location in self._through[call][0]:
+                    read |= self._definitions.of[location]
+                live = self._before.get(call, Transfer())(self.live[self._blocks.node_of[call.statement]])
+                for callee in self._points_to.callees(call, self._points_to.states.get(call, {})):
+                    yield callee.name, live & read
+
+        self.on_entry = solve(Problem(self._calls.top_down, self._summariser.on_entry, flow, or_))

@@ -1,0 +1,177 @@
+"""The whole program's control-flow automaton, as queries see it: a step for each action and each way of a condition."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+from dflearn.flow.graph import Node
+from dflearn.flow.span import Span
+from dflearn.ir import code
+from dflearn.ir.analysis.analyse import ModuleAnalysis
+from dflearn.ir.analysis.steps import Action, Location, Step, actions, clipped, in_source_order
+from dflearn.ir.code import Branch, Call, Decision, Instruction, Outcome, Statement, Transition
+
+Event = Location | Step
+
+
+class Automaton:
+    """With `blocks` or `decisions`, each block or each outcome starts with a step of its own, if need be a skip.
+
+    Three tables say what a run passes: `arrivals` just before an instruction, `departures` as it takes a
+    transition, and `through` as it calls one of several functions through a pointer. So a step that faults
+    counts as taken, unless it is a condition, which then has no outcome.
+    """
+
+    def __init__(self, analysis: ModuleAnalysis, blocks: bool = False, decisions: bool = False) -> None:
+        self.analysis = analysis
+        self.locations: list[Location] = []
+        self.steps: list[Step] = []
+        self.arrivals: dict[Instruction, list[Event]] = {}
+        self.departures: dict[Transition, list[Event]] = {}
+        self.through: dict[Call, dict[str, Step]] = {}
+        self.exits: dict[str, Location] = {}
+        self.block_entries: dict[Node, Step] = {}
+        self.outcomes: list[Step] = []
+        self._source = analysis.module.source
+        placed: dict[Action, Location] = {}
+        for function in analysis.calls.functions:
+            placed |= {action: self._place(action) for action in actions(self._source, function)}
+            self._close(function)
+        opening = {node.statements[0].instructions[0]: node for node in analysis.flow.nodes} if blocks else {}
+        for action, location in placed.items():
+            if node := opening.get(action.instructions[0]):
+                self._open(node, action, location)
+        for action, location in placed.items():
+            self._connect(action, location)
+        self.entry = self.entry_of(analysis.calls.entry.name)
+        self.block_entries = {node: self.start_of(first).steps[0] for first, node in opening.items()}
+        if decisions:
+            self._mark_outcomes()
+        self._name()
+
+    def start_of(self, instruction: Instruction) -> Location:
+        """Where a run arrives when it comes to the first instruction of a statement, or of a step."""
+        first = self.arrivals[instruction][0]
+        assert isinstance(first, Location)
+        return first
+
+    def entry_of(self, function: str) -> Location:
+        return self.start_of(self.analysis.module.functions[function].entry)
+
+    def inside(self, callees: Iterable[str]) -> frozenset[Step]:
+        """The steps that can be taken while a call of one of the functions is under way."""
+        below = {name for callee in callees for name in self.analysis.calls.below(callee)}
+        return frozenset(step for name in below for step in self.steps_of[name])
+
+    @cached_property
+    def all_steps(self) -> frozenset[Step]:
+        return frozenset(self.steps)
+
+    @cached_property
+    def steps_of(self) -> dict[str, list[Step]]:
+        found: dict[str, list[Step]] = {function: [] for function in self.exits}
+        for step in self.steps:
+            found[step.source.function].append(step)
+        return found
+
+    def _location(self, statement: Statement, span: Span, name: str) -> Location:
+        self.locations.append(Location(len(self.locations), statement, span, name))
+        return self.locations[-1]
+
+    def _step(self, source: Location, target: Location | None, kind: str, text: str) -> Step:
+        self.steps.append(Step(len(self.steps), source, target, kind, text))
+        source.steps.append(self.steps[-1])
+        return self.steps[-1]
+
+    def _place(self, action: Action) -> Location:
+        first = action.instructions[0]
+        location = self._location(first.statement, action.span, f"{action.span.line}: {action.text}")
+        self.arrivals[first] = [location]
+        return location
+
+    def _close(self, function: code.Function) -> None:
+        end = Span(function.span.end, function.span.end, self._source.last_line(function.span), 1)
+        closing = Statement(function.name, end, "exit", scopes=function.entry.statement.scopes[:3])
+        self.exits[function.name] = self._location(closing, end, f"the exit of {function.name}")
+        self.exits[function.name].is_exit = True
+
+    def _open(self, node: Node, action: Action, location: Location) -> None:
+        """A block that would start with a choice of steps starts with a skip."""
+        last = action.instructions[-1]
+        if isinstance(last, Branch) or (isinstance(last, Call) and len(self.analysis.points_to.called(last)) != 1):
+            top = self._location(location.statement, location.span, f"the top of {self._block_name(node)}")
+            self.arrivals[action.instructions[0]][:0] = [top, self._step(top, location, "skip", "skip")]
+
+    def _connect(self, action: Action, source: Location) -> None:
+        last, arrivals = action.instructions[-1], self.arrivals[action.instructions[0]]
+        onward = [self.start_of(edge.target) if edge.target else self.exits[source.function] for edge in last.edges]
+        if isinstance(last, Branch):
+            for edge, target, truth in zip(last.edges, onward, ("true", "false"), strict=True):
+                step = self._step(source, target, "condition", f"{action.text} {truth}")
+                step.transition, self.departures[edge] = edge, [step]
+        elif isinstance(last, Call) and len(callees := self.analysis.points_to.called(last)) != 1:
+            self.through[last] = {it: self._call(source, it, onward[0], f"{action.text} calls {it}") for it in callees}
+        elif isinstance(last, Call):
+            arrivals.append(self._call(source, callees[0], onward[0], action.text))
+        else:
+            kind = "return" if isinstance(last, code.Return) else "action"
+            arrivals.append(step := self._step(source, onward[0] if onward else None, kind, action.text))
+            step.callee = next((it.name for it in action.instructions if isinstance(it, code.LibraryCall)), "")
+            step.transition = last.edges[0] if last.edges else None
+            self.departures |= {edge: [*onward] if kind == "return" else [] for edge in last.edges}
+        for step in source.steps:
+            step.instructions = action.instructions
+
+    def _call(self, source: Location, callee: str, resume: Location, text: str) -> Step:
+        if callee in self.exits:
+            step = self._step(source, self.entry_of(callee), "call", text)
+            step.resume = resume
+            self.exits[callee].resumes.append(resume)
+        else:
+            step = self._step(source, resume, "action", text)
+        step.callee = callee
+        return step
+
+    def _mark_outcomes(self) -> None:
+        """An outcome's step is the first of its branch, if the branch has one that nothing else leads to.
+
+        Each label of a switch is an outcome, even where several share their code, as it is in Test-Comp.
+        """
+        taking: dict[tuple[Decision | Statement, Outcome], list[Step]] = defaultdict(list)
+        for step in self.steps:
+            if step.transition and step.transition.outcome is not None:
+                is_a_case = isinstance(step.transition.outcome, str)
+                label = step.branch.text if step.branch and step.transition is step.branch.edges[0] else "default"
+                taking[step.source.statement, label if is_a_case else step.transition.outcome].append(step)
+            elif step.branch and step.branch.decision.kind == "?:" and step.settles is not None:
+                taking[step.branch.decision, step.settles].append(step)
+        ways_in = Counter([self.entry, *(end for step in self.steps for end in (step.target, step.resume))])
+        for (decision, outcome), steps in taking.items():
+            target = steps[0].target
+            assert target
+            if ways_in[target] == len(steps) and len(target.steps) == 1:
+                self.outcomes.append(target.steps[0])
+                continue
+            way = str(outcome).lower() if isinstance(outcome, bool) else outcome
+            words = f"{clipped(self._source.excerpt(decision.span))} {way}"
+            middle = self._location(steps[0].source.statement, decision.span, f"{decision.span.line}: after {words}")
+            self.outcomes.append(skip := self._step(middle, target, "skip", "skip"))
+            skip.name = middle.name
+            for step in steps:
+                assert step.transition
+                step.target = middle
+                self.departures[step.transition] += [middle, skip]
+
+    def _block_name(self, node: Node) -> str:
+        return f"{'line' if self.analysis.flow.conventions.unit == 'line' else 'block'} {node.id}"
+
+    def _name(self) -> None:
+        """A step is named by its line and its text, or by the block that it opens. Namesakes are numbered."""
+        opened = {step: self._block_name(node) for node, step in self.block_entries.items()}
+        for step in self.steps:
+            step.name = opened.get(step) or step.name or f"{step.source.span.line}: {step.text}"
+        for parts in (self.steps, self.locations):
+            seen: Counter[str] = Counter()
+            for part in sorted(parts, key=in_source_order):
+                seen[part.name] += 1
+                part.name += f" #{seen[part.name]}" * (seen[part.name] > 1)

@@ -1,0 +1,99 @@
+"""Which functions call which, and where a run starts."""
+
+from collections import Counter
+from functools import cached_property
+
+from dflearn.errors import DflearnError, suggestion
+from dflearn.flow.worklist import on_cycles, reverse_postorder
+from dflearn.ir.code import Branch, Call, Function, Instruction, LibraryCall, Module
+from dflearn.ir.values import Constant, FunctionAddress, Term, terms_in
+
+
+class CallGraph:
+    """A call through a pointer counts as a call of every function whose address the program takes."""
+
+    def __init__(self, module: Module, entry: str | None) -> None:
+        self._module = module
+        self.calls = {
+            name: [instruction for instruction in function.instructions() if isinstance(instruction, Call)]
+            for name, function in module.functions.items()
+        }
+        self.callees = {
+            name: list(dict.fromkeys(callee for call in calls for callee in self._targets(call)))
+            for name, calls in self.calls.items()
+        }
+        self.entry = module.functions[self._choose_entry(entry)]
+        self.top_down = reverse_postorder([self.entry.name], self.callees.__getitem__)
+        reached = set(self.top_down)
+        self.functions = [function for name, function in module.functions.items() if name in reached]
+        """The entry and all that it can call, in source order."""
+        self._below: dict[str, set[str]] = {}
+        self._looping: dict[str, set[Instruction]] = {}
+
+    def below(self, function: str) -> set[str]:
+        """The function, and all that can run while it is active."""
+        if function not in self._below:
+            self._below[function] = set(reverse_postorder([function], self.callees.__getitem__))
+        return self._below[function]
+
+    @cached_property
+    def recursive(self) -> set[str]:
+        return on_cycles(self.top_down, self.callees.__getitem__)
+
+    def runs_once(self, instruction: Instruction) -> bool:
+        """Whether no run executes it twice."""
+        return instruction.statement.function in self._called_once and not self._in_loop(instruction)
+
+    @cached_property
+    def _called_once(self) -> set[str]:
+        sites = Counter(callee for name in self.top_down for call in self.calls[name] for callee in self._targets(call))
+        once = {self.entry.name} - self.recursive
+        for name in self.top_down:
+            for call in self.calls[name] if name in once else ():
+                if not self._in_loop(call):
+                    once.update(callee for callee in self._targets(call) if sites[callee] == 1)
+        return once
+
+    def _in_loop(self, instruction: Instruction) -> bool:
+        name = instruction.statement.function
+        if name not in self._looping:
+            self._looping[name] = on_cycles(list(self._module.functions[name].instructions()), successors)
+        return instruction in self._looping[name]
+
+    def _targets(self, call: Call) -> list[str]:
+        names = [call.callee.name] if isinstance(call.callee, FunctionAddress) else self._addressed
+        return [name for name in names if name in self._module.functions]
+
+    @cached_property
+    def _addressed(self) -> list[str]:
+        pending: list[Term] = [value for static in self._module.statics for value in static.operands]
+        for function in self._module.functions.values():
+            for instruction in function.instructions():
+                direct = isinstance(instruction, Call) and isinstance(instruction.callee, FunctionAddress)
+                pending += instruction.operands[1 if direct else 0 :]
+        return sorted({term.name for term in terms_in(pending) if isinstance(term, FunctionAddress)})
+
+    def _choose_entry(self, wanted: str | None) -> str:
+        names = list(self._module.functions)
+        if wanted is not None and wanted not in names:
+            hint = suggestion(wanted, names) or f" It has: {', '.join(names[:20])}."
+            raise DflearnError(f"The program has no function '{wanted}'.{hint}")
+        called = {callee for caller, callees in self.callees.items() for callee in callees if callee != caller}
+        uncalled = [name for name in names if name not in called]
+        return wanted or ("main" if "main" in names else (uncalled or names)[-1])
+
+
+def successors(instruction: Instruction) -> list[Instruction]:
+    return [transition.target for transition in instruction.edges if transition.target]
+
+
+def possible_successors(instruction: Instruction) -> list[Instruction]:
+    """The successors, less those that a constant rules out, as in `while (1)` and after `assert(0)`."""
+    following = successors(instruction)
+    if isinstance(instruction, Branch) and isinstance(instruction.condition, Constant):
+        return [following[0 if instruction.condition.value else 1]]
+    return [] if isinstance(instruction, LibraryCall) and instruction.always_fails else following
+
+
+def in_flow_order(function: Function) -> list[Instruction]:
+    return reverse_postorder([function.entry, *function.instructions()], successors)

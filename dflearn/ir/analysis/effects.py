@@ -1,0 +1,108 @@
+"""Which addresses each instruction can read and write, itself and through the functions that it calls."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dflearn.ir import layout
+from dflearn.ir.analysis.call_graph import CallGraph
+from dflearn.ir.analysis.points_to import PointsTo, State
+from dflearn.ir.analysis.regions import Kind, Target, Targets
+from dflearn.ir.code import Call, Effect, Enter, Function, Instruction, LibraryCall
+from dflearn.ir.types import Type
+from dflearn.ir.values import Role, Site
+
+WRITES = (Role.DEFINITION, Role.ARRAY_DECLARATION, Role.NO_VALUE, Role.OUTSIDE)
+
+
+class MemoryEffect(NamedTuple):
+    """An access of `type` at one of `targets`. Unless it is `sure`, it may not happen at all."""
+
+    site: Site
+    targets: Targets
+    type: Type
+    sure: bool = True
+
+
+class MemoryEffects:
+    def __init__(self, calls: CallGraph, points_to: PointsTo) -> None:
+        self._calls = calls
+        self._points_to = points_to
+        self.own = {
+            instruction: list(self._own(instruction, points_to.states.get(instruction, {})))
+            for function in calls.functions
+            for instruction in function.instructions()
+        }
+        self.by_callee: dict[Call, list[MemoryEffect]] = {}
+        self._visible = {function.name: self._visible_to_callers(function) for function in calls.functions}
+        growing = True
+        while growing:
+            growing = False
+            for name in reversed(calls.top_down):
+                before = len(self._visible[name])
+                self._add_callees(name)
+                growing |= len(self._visible[name]) > before and bool(calls.recursive)
+
+    def _own(self, instruction: Instruction, state: State) -> Iterator[MemoryEffect]:
+        """Reads come before writes."""
+        points_to, seen = self._points_to, set()
+        for load in instruction.reads():
+            if load.site and load.site not in seen:
+                seen.add(load.site)
+                yield MemoryEffect(load.site, points_to.targets(load.place, state), load.type)
+        if isinstance(instruction, LibraryCall):
+            for argument, effect in (*instruction.uses.items(), *instruction.definitions.items()):
+                touch = _through(effect, points_to.passed(instruction, argument, state))
+                yield touch._replace(sure=False) if instruction.name == "strtok" else touch
+            if instruction.allocates:
+                region = points_to.regions.heap(instruction)
+                yield MemoryEffect(instruction.allocates, region.start, region.type)
+        for place, site in instruction.writes():
+            if site and not isinstance(instruction, Enter):
+                yield MemoryEffect(site, points_to.targets(place, state), place.type)
+
+    def _visible_to_callers(self, function: Function) -> set[tuple[bool, Target, Type]]:
+        touches = [touch for instruction in function.instructions() for touch in self.own[instruction]]
+        return set(self._outside_of(function.name, touches))
+
+    def _outside_of(self, function: str, touches: list[MemoryEffect]) -> Iterator[tuple[bool, Target, Type]]:
+        """The touches of memory that outlives a call, each as (whether it writes, where, what)."""
+        for site, targets, type, _ in touches:
+            if site.role is Role.DEFINITION or site.role not in WRITES:
+                for target in targets:
+                    if target.region.kind is not Kind.LOCAL or target.region.function != function:
+                        yield site.role is Role.DEFINITION, target, type
+
+    def _add_callees(self, function: str) -> None:
+        for call in self._calls.calls[function]:
+            state = self._points_to.states.get(call, {})
+            found = {
+                (writes, here, type)
+                for callee in self._points_to.callees(call, state)
+                for writes, target, type in self._visible[callee.name]
+                for here in self._points_to.at_call(target, callee, call, state)
+                if self._can_exist(here, function)
+            }
+            self.by_callee[call] = [
+                MemoryEffect(call.definition if writes else call.use, frozenset([target]), type, sure=False)
+                for writes, target, type in sorted(found, key=lambda item: item[0])
+            ]
+            self._visible[function].update(self._outside_of(function, self.by_callee[call]))
+
+    def _can_exist(self, target: Target, function: str) -> bool:
+        """Another function's local exists here only if that function can have led to this one."""
+        region = target.region
+        return region.kind not in (Kind.LOCAL, Kind.ANY_ACTIVATION) or function in self._calls.below(region.function)
+
+
+def _through(effect: Effect, targets: Targets) -> MemoryEffect:
+    if effect.single:
+        return MemoryEffect(effect.site, targets, effect.type)
+    if not effect.type.size:
+        return MemoryEffect(effect.site, frozenset(target.anywhere() for target in targets), effect.type)
+    parts = layout.fields(effect.type)
+    moved = frozenset(target.moved(0, exact=False) for target in targets)
+    return (
+        MemoryEffect(effect.site, moved, parts[0].type)
+        if len(parts) == 1
+        else MemoryEffect(effect.site, moved, effect.type, False)
+    )

@@ -1,0 +1,173 @@
+"""The analysis's picture of memory: regions stand for objects, and targets for addresses in them."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+from dflearn.ir import layout
+from dflearn.ir.analysis.call_graph import CallGraph
+from dflearn.ir.code import LibraryCall
+from dflearn.ir.types import UCHAR, VOID, Array, Pointer, Struct, Type
+from dflearn.ir.values import Storage, Variable
+
+
+class Kind(Enum):
+    LOCAL = auto()
+    """A local or parameter of the activation in hand."""
+    ANY_ACTIVATION = auto()
+    """A recursive function's local, in whichever activation a pointer leads to."""
+    STATIC = auto()
+    HEAP = auto()
+    POINTEE = auto()
+    """`*p`: what a parameter pointed to on entry. It is the function's own name for some other region."""
+    INPUT = auto()
+    """Memory that a test supplies."""
+    FUNCTION = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    """It is `single` if it is one object at run time, so that a write to it can kill."""
+
+    kind: Kind
+    name: str
+    type: Type
+    function: str = ""
+    variable: Variable | None = None
+    single: bool = True
+
+    @cached_property
+    def fields(self) -> tuple[layout.Field, ...]:
+        return layout.fields(Array(UCHAR, None) if self.type is VOID else self.type)
+
+    @cached_property
+    def is_private(self) -> bool:
+        """Whether no pointer and no other function can touch it."""
+        return self.kind is Kind.LOCAL and self.variable is not None and not self.variable.is_addressed
+
+    @cached_property
+    def is_hidden(self) -> bool:
+        """Whether it is nothing that the user would call a variable."""
+        unnamed = self.variable and self.variable.storage in (Storage.TEMPORARY, Storage.LITERAL)
+        return bool(unnamed) or self.kind is Kind.FUNCTION
+
+    @cached_property
+    def start(self) -> "frozenset[Target]":
+        return frozenset([Target(self, None if self.type is VOID else 0, self.type is not VOID)])
+
+    def name_of(self, field: int) -> str:
+        path = self.fields[field].path
+        if path and self.name.startswith("*"):
+            pointer = self.name[1:]
+            return f"({pointer})->{path[1:]}" if pointer.startswith("*") else f"{pointer}->{path[1:]}"
+        return self.name + path
+
+
+class Target(NamedTuple):
+    """An address. Unless it is `exact`, its array indices are unknown. With no offset, it is anywhere."""
+
+    region: Region
+    offset: int | None
+    exact: bool
+
+    def moved(self, distance: int, exact: bool = True) -> "Target":
+        if self.offset is None:
+            return self
+        if exact and self.exact:
+            return Target(self.region, self.offset + distance, True)
+        return Target(self.region, layout.first_cell(self.region.type, self.offset + distance), False)
+
+    def anywhere(self) -> "Target":
+        return Target(self.region, None, False)
+
+
+Targets = frozenset[Target]
+
+
+class Cell(NamedTuple):
+    """Part of one field. `offset` is that of one cell, where it is known; `entire` means all the cells."""
+
+    region: Region
+    field: int
+    offset: int | None = None
+    entire: bool = False
+
+
+def cells(target: Target, type: Type) -> tuple[list[Cell], bool]:
+    """What an access of `type` at `target` can touch, and whether it is sure to touch each of them."""
+    region, found = target.region, []
+    for part in layout.fields(type) if target.offset is not None else ():
+        assert target.offset is not None
+        offset = target.offset + part.offset
+        index = layout.field_index(region.type, offset)
+        field = region.fields[index]
+        if field.type.size != part.type.size:
+            break
+        found.append(
+            Cell(region, index, offset if target.exact and part.cells == 1 else None, part.cells == field.cells)
+        )
+    else:
+        if found:
+            return found, True
+    return [Cell(region, index) for index in range(len(region.fields))], False
+
+
+class Regions:
+    """Makes each region once."""
+
+    def __init__(self, calls: CallGraph) -> None:
+        self._calls = calls
+        self._made: dict[Hashable, Region] = {}
+
+    def of(self, variable: Variable) -> Region:
+        if (region := self._made.get(variable)) is None:
+            kind = Kind.STATIC if variable.storage in (Storage.STATIC, Storage.LITERAL) else Kind.LOCAL
+            region = self._made[variable] = Region(kind, variable.name, variable.type, variable.function, variable)
+        return region
+
+    def seen_from_outside(self, region: Region) -> Region:
+        """The region that other activations know this one as."""
+        if region.kind is not Kind.LOCAL or region.is_private or region.function not in self._calls.recursive:
+            return region
+        twin = Region(Kind.ANY_ACTIVATION, region.name, region.type, region.function, region.variable, single=False)
+        return self._made.setdefault(region, twin)
+
+    def pointee(self, parameter: Variable) -> Region | None:
+        """None unless the parameter points to something of known size."""
+        if not isinstance(parameter.type, Pointer) or not parameter.type.target.size:
+            return None
+        name = parameter.name if parameter.is_array else f"*{parameter.name}"
+        region = Region(Kind.POINTEE, name, Array(parameter.type.target, None), parameter.function, parameter)
+        return self._made.setdefault((Kind.POINTEE, parameter), region)
+
+    def heap(self, allocation: LibraryCall) -> Region:
+        """Memory whose type the program never shows has the type void, and is one variable."""
+        if allocation not in self._made:
+            typed = allocation.element is not VOID
+            self._made[allocation] = Region(
+                Kind.HEAP,
+                f"heap@{allocation.span.line}",
+                Array(allocation.element, None) if typed else VOID,
+                allocation.statement.function,
+                single=typed and self._calls.runs_once(allocation),
+            )
+        return self._made[allocation]
+
+    def input(self, holder: Region, field: int) -> Region | None:
+        """What a pointer in the entry's parameters, or in memory that the test supplies, points to.
+
+        Beyond the first step, all objects of one type that a parameter leads to are one region.
+        """
+        type, parameter = holder.fields[field].type, holder.variable
+        assert parameter
+        if not isinstance(type, Pointer) or not type.target.size:
+            return None
+        first = holder.kind is Kind.LOCAL and not isinstance(holder.type, Struct)
+        name = holder.name if first and parameter.is_array else f"*{holder.name_of(field)}"
+        region = Region(Kind.INPUT, name, Array(type.target, None), "", parameter, single=first)
+        return self._made.setdefault((Kind.INPUT, parameter, first, type), region)
+
+    def function(self, name: str) -> Region:
+        return self._made.setdefault(name, Region(Kind.FUNCTION, name, VOID))

@@ -1,0 +1,119 @@
+"""For subsumption, what each instruction of a node is sure to read, may write, and can lead to."""
+
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from dflearn.flow.data_flow import DataFlow
+from dflearn.flow.graph import Edge, Graph, Node
+from dflearn.ir.analysis.accesses import Access
+from dflearn.ir.analysis.analyse import ModuleAnalysis
+from dflearn.ir.analysis.regions import Kind
+from dflearn.ir.code import Call, Enter, Instruction, LibraryCall
+from dflearn.ir.types import Scalar
+from dflearn.ir.values import Address, Convert
+
+
+class _Event(NamedTuple):
+    """A use that is sure to read `location`, or anything that may write it. A p-use lies on `edges`."""
+
+    kind: str
+    location: Hashable
+    sure: bool = True
+    edges: tuple[Edge, ...] = ()
+
+
+class NodeStep(NamedTuple):
+    """One instruction of a node. `onward` has the steps that can follow, by index, and the edges out.
+
+    The path can finish here if it `ends`. A c-use forms no pair with a definition since the last step that `opens`.
+    """
+
+    events: tuple[_Event, ...]
+    onward: tuple[int | Edge, ...]
+    ends: bool
+    opens: bool = False
+    sites: tuple[int, ...] = ()
+
+
+def bare_steps(flow: DataFlow, graph: Graph, node: Node) -> list[NodeStep]:
+    uses = flow.summaries[node].uses
+    events = (
+        *(_Event("c", use.location) for use in uses if not use.edges),
+        *(_Event("def", var) for var in node.defs),
+        *(_Event("p", use.location, edges=use.edges) for use in uses if use.edges),
+    )
+    return [NodeStep(events, node.edges, node in graph.exits, sites=tuple(use.occurrence.site for use in uses))]
+
+
+class ProgramSteps:
+    def __init__(self, analysis: ModuleAnalysis) -> None:
+        self._analysis = analysis
+        self._conventions = analysis.flow.conventions
+        exiting = {
+            function.name
+            for function in analysis.calls.functions
+            if any(isinstance(step, LibraryCall) and step.name == "exit" for step in function.instructions())
+        }
+        self._may_exit = {name for name in analysis.calls.top_down if exiting and exiting & analysis.calls.below(name)}
+
+    def of(self, node: Node) -> list[NodeStep]:
+        analysis = self._analysis
+        instructions = [instruction for statement in node.statements for instruction in statement.instructions]
+        position = {instruction: index for index, instruction in enumerate(instructions)}
+        return [
+            NodeStep(
+                tuple(self._events(node, instruction)),
+                tuple(analysis.blocks.edge_of.get(t.id) or position[t.target] for t in instruction.edges if t.target),
+                self._ends(instruction),
+                self._conventions.level == "line" and instruction is instruction.statement.instructions[0],
+                tuple(access.site.id for access in analysis.accesses.of[instruction]),
+            )
+            for instruction in instructions
+        ]
+
+    def _ends(self, instruction: Instruction) -> bool:
+        if isinstance(instruction, Call):
+            points_to = self._analysis.points_to
+            callees = points_to.callees(instruction, points_to.states.get(instruction, {}))
+            return any(callee.name in self._may_exit for callee in callees)
+        return not any(transition.target for transition in instruction.edges)
+
+    def _events(self, node: Node, instruction: Instruction) -> Iterator[_Event]:
+        accesses = self._analysis.accesses
+        read = self._surely_read(instruction)
+        for access in accesses.of[instruction]:
+            if not access.is_use:
+                yield _Event("def", access.location, self._surely_defines(node, instruction, access))
+            elif access.certain and access.site.id in read:
+                yield _Event(access.kind, access.location, edges=node.edges)
+        if isinstance(instruction, Call):
+            yield from (_Event("def", location, False) for location in accesses.through_call(instruction)[1])
+
+    def _surely_read(self, instruction: Instruction) -> set[int]:
+        """The sites that read one known location. The library may read nothing, and a struct may hold no values."""
+        analysis = self._analysis
+        loads = {load.site for load in instruction.reads() if isinstance(load.type, Scalar)}
+        found = set()
+        for site, targets, type, _ in analysis.touches.own[instruction]:
+            named = analysis.points_to.origins(targets) if self._conventions.scope == "program" else targets
+            is_one = len({target.region for target in named}) == 1 == len(analysis.accesses.locations(targets, type))
+            if site in loads and is_one:
+                found.add(site.id)
+        return found
+
+    def _surely_defines(self, node: Node, instruction: Instruction, access: Access) -> bool:
+        region, recursive = access.location.region, self._analysis.calls.recursive
+        if access.kind != "def" or not access.certain:
+            return False
+        if not region.is_private and region.kind in (Kind.LOCAL, Kind.ANY_ACTIVATION) and region.function in recursive:
+            return False
+        if isinstance(instruction, Enter) and self._conventions.scope == "program" and node.function in recursive:
+            # Only the outermost activation's header stands for the first values of the globals.
+            return region.is_private
+        for argument, effect in instruction.definitions.items() if isinstance(instruction, LibraryCall) else ():
+            if effect.site is access.site:
+                # The library lets some pointers be null, and then writes nothing.
+                assert isinstance(instruction, LibraryCall)
+                pointer = instruction.arguments[argument]
+                return isinstance(pointer.operand if isinstance(pointer, Convert) else pointer, Address)
+        return True

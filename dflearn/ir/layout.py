@@ -1,0 +1,103 @@
+"""Where the fields of an object lie. Each field is one variable of the data-flow analysis."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from dflearn.ir.types import Array, Pointer, Struct, Type
+
+
+@dataclass(frozen=True)
+class Field:
+    """A scalar part of an object, such as `.pos.x`. All the cells of an array are one field.
+
+    `offset` is that of its first cell, and `cells` is how many there are: 0 if only a run tells.
+    """
+
+    path: str
+    type: Type
+    offset: int
+    cells: int = 1
+
+
+@lru_cache(maxsize=4096)
+def fields(type: Type) -> tuple[Field, ...]:
+    if isinstance(type, Array):
+        return tuple(Field(f.path, f.type, f.offset, f.cells * (type.length or 0)) for f in fields(type.element))
+    if isinstance(type, Struct):
+        return tuple(
+            Field(f".{member.name}{f.path}", f.type, member.offset + f.offset, f.cells)
+            for member in type.members.values()
+            for f in fields(member.type)
+        )
+    return (Field("", type, 0),)
+
+
+def holds_pointers(type: Type) -> bool:
+    if isinstance(type, Array | Struct):
+        return any(isinstance(field.type, Pointer) for field in fields(type))
+    return isinstance(type, Pointer)
+
+
+def first_cell(type: Type, offset: int) -> int:
+    """The same position with every array index on the way to it set to zero."""
+    if isinstance(type, Array):
+        return first_cell(type.element, offset % type.element.size)
+    if isinstance(type, Struct):
+        for member in reversed(type.members.values()):
+            if member.offset <= offset:
+                inside = min(offset - member.offset, member.type.size - 1)
+                return member.offset + first_cell(member.type, inside)
+    return offset
+
+
+def field_index(type: Type, offset: int) -> int:
+    """Which of the type's fields holds the byte at `offset`. Padding counts with the field before it."""
+    parts = fields(type)
+    if len(parts) == 1:
+        return 0
+    return max(0, bisect_right(parts, first_cell(type, offset), key=lambda f: f.offset) - 1)
+
+
+def cells_between(type: Type, start: int, end: int, every: bool) -> Iterator[int]:
+    """An offset in each scalar that a run of bytes touches or, unless `every` is set, in some scalars of each field."""
+    parts: Iterable[tuple[int, Type]]
+    if isinstance(type, Array):
+        offsets = range(start - start % type.element.size, end, type.element.size)
+        # The first cell may be touched only in part, but then the second has the rest of the fields.
+        parts = ((offset, type.element) for offset in (offsets if every else offsets[:2]))
+    elif isinstance(type, Struct):
+        parts = ((member.offset, member.type) for member in type.members.values())
+    else:
+        yield start
+        return
+    for offset, part in parts:
+        low, high = max(start - offset, 0), min(end - offset, part.size)
+        if low < high:
+            yield from (offset + inner for inner in cells_between(part, low, high, every))
+
+
+def starts_at(outer: Type, offset: int, inner: Type) -> bool:
+    """Whether an object of type `inner` begins `offset` bytes into one of type `outer`."""
+    if offset == 0 and outer == inner:
+        return True
+    if isinstance(outer, Array):
+        return starts_at(outer.element, offset % outer.element.size, inner)
+    if isinstance(outer, Struct):
+        return any(
+            starts_at(member.type, offset - member.offset, inner)
+            for member in outer.members.values()
+            if member.offset <= offset < member.offset + member.type.size
+        )
+    return False
+
+
+def starts_a_struct(type: Type, offset: int) -> bool:
+    """Whether some struct begins `offset` bytes into an object of the type."""
+    if isinstance(type, Array):
+        return starts_a_struct(type.element, offset % type.element.size)
+    if not isinstance(type, Struct):
+        return False
+    inside = (member for member in type.members.values() if 0 <= offset - member.offset < member.type.size)
+    return offset == 0 or any(starts_a_struct(member.type, offset - member.offset) for member in inside)

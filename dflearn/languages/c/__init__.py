@@ -1,0 +1,1 @@
+"""C, with the lecture's style and fragments as its dialects."""

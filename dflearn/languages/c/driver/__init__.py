@@ -1,0 +1,1 @@
+"""Writes a suite as one C file that gcc compiles and runs."""

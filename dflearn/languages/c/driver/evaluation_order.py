@@ -1,0 +1,91 @@
+"""Finds the expressions whose meaning depends on the order of evaluation, which C leaves to the compiler."""
+
+from bisect import bisect_left
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import permutations
+from typing import NamedTuple
+
+from dflearn.flow.span import Span
+from dflearn.ir import library
+from dflearn.ir.analysis.analyse import ModuleAnalysis
+from dflearn.ir.analysis.effects import WRITES
+from dflearn.ir.code import Call, Instruction, Invocation, LibraryCall
+from dflearn.languages.c.parsing import syntax
+
+_WORLD = "input, output and the end of the run"
+_WRITES_THE_WORLD = frozenset(
+    "printf fprintf puts fputs putchar putc fputc ungetc feof strtok exit abort free realloc".split()
+)
+
+
+class _Effect(NamedTuple):
+    span: Span
+    memory: Hashable
+    writes: bool
+    is_in_a_call: bool
+
+
+def order_dependent(analysis: ModuleAnalysis, nodes: Iterable[syntax.Node]) -> Span | None:
+    """The first of the expressions in which one operand writes what another reads or writes, if there is one."""
+    effects = sorted(_effects(analysis), key=lambda effect: effect.span.start)
+    starts = [effect.span.start for effect in effects]
+
+    def within(span: Span) -> list[_Effect]:
+        found = effects[bisect_left(starts, span.start) : bisect_left(starts, span.end)]
+        return [effect for effect in found if effect.span.end <= span.end]
+
+    for node in nodes:
+        operands = [found for operand in unordered_operands(node) if (found := within(operand.span))]
+        if isinstance(node, syntax.Assignment) and len(operands) == 2:
+            # The store itself comes after both sides have their values, and so after every call in them.
+            store = [effect for effect in operands[0] if effect.writes and effect.span == node.target.span]
+            operands[0] = [effect for effect in operands[0] if effect not in store]
+            if _clash([effect for effect in operands[1] if not effect.is_in_a_call], store):
+                return node.span
+        writing = [index for index, found in enumerate(operands) if any(effect.writes for effect in found)]
+        if writing and any(_clash(*two) for two in permutations(operands, 2)):
+            return node.span
+    return None
+
+
+def _clash(first: list[_Effect], second: list[_Effect]) -> bool:
+    written = {effect.memory for effect in first if effect.writes}
+    return any(effect.memory in written for effect in second)
+
+
+def unordered_operands(node: syntax.Node) -> tuple[syntax.Node, ...]:
+    match node:
+        case syntax.Binary() if node.symbol not in ("&&", "||", ","):
+            return node.left, node.right
+        case syntax.Call():
+            return node.callee, *node.arguments
+        case syntax.Index():
+            return node.base, node.index
+        case syntax.Braces():
+            return tuple(item.value for item in node.items)
+        case syntax.Assignment():
+            return node.target, node.value
+    return ()
+
+
+def _effects(analysis: ModuleAnalysis) -> Iterator[_Effect]:
+    touches, calls = analysis.touches, analysis.calls
+    direct = {it.name for it in calls.functions if any(map(_touches_the_world, it.instructions()))}
+    for step, own in touches.own.items():
+        is_call = isinstance(step, Invocation)
+        for touch in (*own, *(touches.by_callee[step] if isinstance(step, Call) else ())):
+            for target in analysis.points_to.origins(touch.targets):
+                yield _Effect(touch.site.span, target.region, touch.site.role in WRITES, is_call)
+        called = (
+            analysis.points_to.callees(step, analysis.points_to.states.get(step, {})) if isinstance(step, Call) else []
+        )
+        if isinstance(step, Invocation) and (
+            _touches_the_world(step) or any(direct & calls.below(it.name) for it in called)
+        ):
+            yield _Effect(step.span, _WORLD, True, True)
+
+
+def _touches_the_world(step: Instruction) -> bool:
+    return isinstance(step, LibraryCall) and (
+        bool(step.names) or step.name in _WRITES_THE_WORLD | library.READS_THE_TEST
+    )

@@ -1,0 +1,43 @@
+"""A suite as one C file: the harness, the program, and a function for each test."""
+
+from collections.abc import Sequence
+from importlib.resources import files
+
+from dflearn import limits
+from dflearn.errors import DflearnError
+from dflearn.languages.c.driver import spelling
+from dflearn.languages.c.driver.as_written import AsWritten, NeedsTranslation
+from dflearn.languages.c.driver.cases import case
+from dflearn.languages.c.driver.translated import Translated
+from dflearn.runtime.recording import Recording, check_count, record
+from dflearn.runtime.trace import Runner
+from dflearn.subject import Subject
+
+
+def to_c_driver(subject: Subject, tests: Sequence[str], steps: int = limits.STEPS, *, translate: bool = False) -> str:
+    """C stays as it was written, unless `translate` is set or gcc would not read it as dflearn does."""
+    if not isinstance(subject.runner, Runner):
+        raise DflearnError("A graph with no program cannot be exported as a C driver. Export its paths as CSV.")
+    check_count(tests)
+    executable = subject.runner.executable
+    module, recordings = executable.analysis.module, [record(executable, test, steps) for test in tests]
+    try:
+        if translate:
+            raise NeedsTranslation("that was asked for")
+        return _file(AsWritten(executable.analysis), "The program, as it was written.", recordings)
+    except NeedsTranslation as reason:
+        return _file(Translated(module, subject.entry), f"The program, translated since {reason}.", recordings)
+
+
+def _file(program: AsWritten | Translated, title: str, recordings: list[Recording]) -> str:
+    cases = [case(number, run, program.entry, program.spelling) for number, run in enumerate(recordings, 1)]
+    harness = files(__package__).joinpath("harness.c").read_text("utf-8")
+    head = f"{harness}\n{spelling.comment(title)}\n\n{program.text().strip()}\n\n"
+    if isinstance(program, AsWritten):
+        head += f'#line {head.count(chr(10)) + 2} "driver.c"\n'
+    functions, rows = "".join(made.definitions for made in cases), "".join(f"    {made.row},\n" for made in cases)
+    return (
+        f"{head}/* The tests. A row has the test, its fault, its function, its values and their count, its stdin,\n"
+        f"   and the output and result that are expected. */\n\n"
+        f"{functions}const struct dflearn_test dflearn_tests[] = {{\n{rows}    {{0}},\n}};\n"
+    )

@@ -1,0 +1,1 @@
+"""A syntax tree to one typed control-flow automaton for each function."""

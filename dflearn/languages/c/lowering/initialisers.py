@@ -1,0 +1,150 @@
+"""Initialisers, with their braces and designators, to values at byte offsets."""
+
+from collections import deque
+
+from dflearn.ir.code import Initialise
+from dflearn.ir.types import INT, Array, Struct, Type, is_character
+from dflearn.ir.values import Constant, Role, Storage, Value, Variable, named
+from dflearn.languages.c.lowering import calls, declarations, expressions
+from dflearn.languages.c.lowering.context import Context
+from dflearn.languages.c.parsing import syntax
+from dflearn.source import SourceError
+
+Items = list[tuple[int, Value | bytes]]
+
+
+def initialise(cx: Context, variable: Variable, name: syntax.Name, node: syntax.Expression) -> None:
+    if isinstance(node, syntax.Braces) or isinstance(variable.type, Array):
+        items = _items(cx, variable, node)
+        if isinstance(variable.type, Array | Struct):
+            cx.code.emit(Initialise(variable, tuple(items), cx.site(name.span, Role.DEFINITION)))
+            return
+        value = items[0][1] if items else Constant(INT, 0)
+        assert isinstance(value, Value)
+    else:
+        declarations.check_size(variable.type, variable.name, variable.span)
+        value = calls.value_for(cx, node, name)
+    cx.store(named(variable), expressions.converted(cx, value, variable.type, node.span), name.span)
+
+
+def initialise_static(cx: Context, variable: Variable, node: syntax.Expression) -> None:
+    with cx.unevaluated(node.span) as scratch:
+        instruction = Initialise(variable, tuple(_items(cx, variable, node)), None)
+    if scratch.exits or any(instruction.reads()):
+        raise SourceError("The first value of a global or static variable must be constant.", node.span)
+    cx.statics[variable] = instruction
+
+
+def compound_literal(cx: Context, type: Type, node: syntax.Braces) -> Variable:
+    """`(struct Point){1, 2}` is a variable with no name of its own."""
+    name = f"literal@{node.span.line}"
+    if not cx.code.function:
+        initialise_static(cx, variable := Variable(name, type, node.span, Storage.STATIC), node)
+        return variable
+    cx.code.variables.append(variable := Variable(name, type, node.span, Storage.LOCAL, cx.code.function))
+    initialise(cx, variable, syntax.Name(node.span, name), node)
+    return variable
+
+
+def _items(cx: Context, variable: Variable, node: syntax.Expression) -> Items:
+    """Also completes the type of an array whose length the initialiser gives."""
+    type = variable.type
+    open_ended = isinstance(type, Array) and type.length is None
+    if not open_ended:
+        declarations.check_size(type, variable.name, variable.span)
+    if isinstance(type, Array) and not isinstance(node, syntax.Braces) and not _is_text_for(type, node):
+        raise SourceError("An array's first values go between braces.", node.span)
+    reader = _Reader(cx, _has_effects(node))
+    reader.fill(type, 0, deque([syntax.Item(node.span, (), node)]))
+    if isinstance(type, Array) and open_ended:
+        variable.type = Array(type.element, -(-reader.extent // type.element.size))
+        declarations.check_size(variable.type, variable.name, variable.span)
+    return reader.items
+
+
+def _has_effects(node: syntax.Expression) -> bool:
+    if isinstance(node, syntax.Braces):
+        return any(_has_effects(item.value) for item in node.items)
+    return expressions.has_effects(node)
+
+
+def _is_text_for(type: Type, node: syntax.Expression) -> bool:
+    return isinstance(type, Array) and is_character(type.element) and isinstance(node, syntax.String)
+
+
+class _Reader:
+    """Walks a type and a queue of items together. Inner braces may be left out, as in C."""
+
+    def __init__(self, cx: Context, hold: bool) -> None:
+        self.cx = cx
+        self.hold = hold
+        self.items: Items = []
+        self.extent = 0
+
+    def fill(self, type: Type, offset: int, queue: deque[syntax.Item]) -> None:
+        """Take from the queue what initialises one object of `type`."""
+        node = queue[0].value
+        if queue[0].designators:
+            self._parts(type, offset, queue, braced=False)
+        elif isinstance(node, syntax.Braces):
+            self._braces(type, offset, deque(node.items))
+            queue.popleft()
+        elif isinstance(node, syntax.String) and isinstance(type, Array) and _is_text_for(type, node):
+            if type.length is not None and len(node.value) > type.length:
+                raise SourceError(f"This string does not fit in {type}.", node.span)
+            self._add(offset, node.value, type.size or len(node.value) + 1)
+            queue.popleft()
+        elif isinstance(type, Array) or (isinstance(type, Struct) and not self._has_type(node, type)):
+            self._parts(type, offset, queue, braced=False)
+        else:
+            value = expressions.converted(self.cx, expressions.value(self.cx, node), type, node.span)
+            self._add(offset, self.cx.hold(value) if self.hold and not self.cx.folding else value, type.size)
+            queue.popleft()
+
+    def _add(self, offset: int, value: Value | bytes, size: int) -> None:
+        self.items.append((offset, value))
+        self.extent = max(self.extent, offset + size)
+
+    def _has_type(self, node: syntax.Expression, type: Type) -> bool:
+        if node not in self.cx.types:
+            with self.cx.unevaluated(node.span):
+                self.cx.types[node] = expressions.term(self.cx, node).type
+        return self.cx.types[node] is type
+
+    def _braces(self, type: Type, offset: int, queue: deque[syntax.Item]) -> None:
+        self.extent = max(self.extent, offset + type.size)
+        if queue and (not isinstance(type, Array | Struct) or _is_text_for(type, queue[0].value)):
+            self.fill(type, offset, queue)
+        elif queue:
+            self._parts(type, offset, queue, braced=True)
+        if queue:
+            raise SourceError(f"There are more values here than {type} holds.", queue[0].span)
+
+    def _parts(self, type: Type, offset: int, queue: deque[syntax.Item], braced: bool) -> None:
+        """Fill the cells or members in turn. Without its own braces, a later designator ends the object."""
+        members = list(type.members.values()) if isinstance(type, Struct) else []
+        count = type.length if isinstance(type, Array) else len(members)
+        position, first = 0, True
+        while queue:
+            if designators := queue[0].designators:
+                if not braced and not first:
+                    return
+                position = self._designated(type, queue[0])
+                queue[0] = syntax.Item(queue[0].span, designators[1:], queue[0].value)
+            elif position == count:
+                return
+            if isinstance(type, Array):
+                self.fill(type.element, offset + position * type.element.size, queue)
+            else:
+                self.fill(members[position].type, offset + members[position].offset, queue)
+            position, first = position + 1, False
+
+    def _designated(self, type: Type, item: syntax.Item) -> int:
+        designator = item.designators[0]
+        if isinstance(type, Struct) and isinstance(designator, str) and designator in type.members:
+            return list(type.members).index(designator)
+        if isinstance(type, Array) and not isinstance(designator, str):
+            index = expressions.required_constant(self.cx, designator)
+            if index >= 0 and (type.length is None or index < type.length):
+                return index
+        raise SourceError(f"{type} has no such member or cell.", item.span)

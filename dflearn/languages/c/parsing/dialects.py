@@ -1,0 +1,52 @@
+"""Which of the three ways of writing a program the tokens use."""
+
+from dflearn.languages.c.parsing.cursor import KEYWORDS, QUALIFIERS, STATEMENT_WORDS, STORAGE, TYPE_WORDS
+from dflearn.languages.c.parsing.syntax import Dialect
+from dflearn.source import Token
+
+_WORD_OPERATORS = {"and": "&&", "or": "||", "not": "not"}
+_CALLED = frozenset({"input", "output", "scanf", "printf"})
+_DECLARING = TYPE_WORDS | STORAGE | QUALIFIERS
+
+
+def detect(tokens: list[Token]) -> Dialect:
+    """Lecture style has a `begin` outside all brackets, C defines a function, and a fragment does neither."""
+    dialect = Dialect.FRAGMENT
+    depth = 0
+    header = False  # whether the last parentheses outside all brackets could list parameters
+    for index, token in enumerate(tokens[:-1]):
+        text, before = token.text, tokens[index - 1]
+        if depth == 0:
+            if text.lower() == "begin" and before.text not in _DECLARING and _opens_block(tokens[index + 1]):
+                return Dialect.LECTURE
+            if text == "(" and before.text != ")":
+                header = before.text.lower() not in STATEMENT_WORDS and before.text != "="
+            elif text == "=" or text.lower() in STATEMENT_WORDS:
+                header = False
+            elif text == "{" and header and before.text in (")", ";", "]"):
+                dialect = Dialect.C
+        if token.kind == "symbol":
+            depth += (text in ("(", "[", "{")) - (text in (")", "]", "}"))
+    return dialect
+
+
+def _opens_block(following: Token) -> bool:
+    """Whether the `begin` before this token is the keyword, and not a variable."""
+    return following.kind == "name" or (following.starts_line and following.kind != "eof")
+
+
+def respell(tokens: list[Token], dialect: Dialect) -> list[Token]:
+    """Outside C, keywords ignore case, since slide editors add capitals, and `and`, `or`, `not` are operators."""
+    if dialect is Dialect.C:
+        return tokens
+    keywords = KEYWORDS | ({"begin", "end"} if dialect is Dialect.LECTURE else set())
+    result = list(tokens)
+    for index, token in enumerate(tokens):
+        if token.kind != "name":
+            continue
+        word = token.text.lower()
+        if word in _WORD_OPERATORS:
+            result[index] = token._replace(kind="symbol", text=_WORD_OPERATORS[word])
+        elif word != token.text and (word in keywords or (word in _CALLED and tokens[index + 1].text == "(")):
+            result[index] = token._replace(text=word)
+    return result

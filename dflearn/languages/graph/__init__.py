@@ -1,0 +1,1 @@
+"""Def-use graphs with no program, as textbooks set them."""

@@ -1,1 +1,0 @@
-"""Finds verdicts, tests and smallest suites. docs/solver.md explains the method."""

@@ -1,0 +1,1 @@
+"""Files of tests: reading them as people write them, and saving them."""

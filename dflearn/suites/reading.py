@@ -1,0 +1,170 @@
+"""Test suites as people write them: a test on each line, a set in braces, or a table as a spreadsheet saves it."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from dflearn.errors import BadTest, suggestion
+from dflearn.files import read_text
+from dflearn.ir.types import Floating, Integer, is_text
+from dflearn.runtime.given import Given, parse_test, quoted, tests_on
+from dflearn.runtime.inputs import Interface
+from dflearn.runtime.trace import Runner
+from dflearn.runtime.walks import Walker
+
+_NOT_INPUTS = re.compile(
+    r"|#|no\.?|id|name|(test|case)\W*(case|id|name|no\.?|number)?|expect.*"
+    r"|(output|result|note|comment|remark)s?|description",
+    re.IGNORECASE,
+)
+_DECIMAL_COMMA = re.compile(r"[-+−]?\d+,\d+(?:[eE][-+]?\d+)?")
+_THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+_THOUSANDS_POINT = re.compile(r"[-+−]?[1-9]\d{0,2}\.\d{3}")
+_SEPARATORS = ",;\t"
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """A file of tests as it was written. `rows`, `header` and `tests` go by line. Plain lines have no `separator`."""
+
+    path: Path
+    separator: str
+    rows: dict[int, list[str]]
+    header: int | None
+    tests: dict[int, str]
+
+
+class Listed(str):
+    """A test that knows its line in a sheet, so that its notes can be saved with it. It may share the line."""
+
+    sheet: Sheet
+    line: int
+
+    @classmethod
+    def at(cls, sheet: Sheet, line: int, text: str) -> "Listed":
+        test = cls(text)
+        test.sheet, test.line = sheet, line
+        return test
+
+
+def separated(line: str, runner: Runner | Walker) -> list[str]:
+    """The tests on a line. For a program with one input, `{-1, 0, 1001}` is three."""
+    tests = _separated(line, runner)
+    return [Listed.at(line.sheet, line.line, test) for test in tests] if isinstance(line, Listed) else tests
+
+
+def _separated(line: str, runner: Runner | Walker) -> list[str]:
+    if len(tests := tests_on(line)) > 1 or isinstance(runner, Walker):
+        return tests
+    try:
+        values = parse_test(tests[0])
+    except BadTest:
+        return tests
+    interface = runner.executable.interface
+    if len(values) != 1 or not _holds_tests(values[0], interface):
+        return tests
+    return [_as_a_test(leaf) for leaf in replace(values[0], name="").leaves]
+
+
+def _holds_tests(value: Given, interface: Interface) -> bool:
+    """Whether it is a list of what the program takes only one of."""
+    if value.parts is None or not value.leaves or interface.optional or interface.takes_arguments:
+        return False
+    if interface.most_reads is None or len(interface.parameters) + interface.most_reads != 1:
+        return False
+    if not interface.parameters:
+        return value.braced or not value.name  # `A=[3, 1]` is an array, though only one of its cells is read.
+    type = interface.parameters[0].type
+    return isinstance(type, Integer | Floating) or (is_text(type) and all(it.quoted == '"' for it in value.leaves))
+
+
+def _as_a_test(value: Given) -> str:
+    text = quoted(value.text, value.quoted) if value.quoted else value.text.decode(errors="replace")
+    return f"{value.name}={text}" if value.name else text
+
+
+def read_suite(path: Path, names: tuple[str, ...]) -> list[str]:
+    """The tests in a file, for a program whose inputs have these names."""
+    sheet = parse_sheet(path, read_text(path), names)
+    return [Listed.at(sheet, line, test) for line, test in sheet.tests.items()]
+
+
+def parse_sheet(path: Path, text: str, names: tuple[str, ...]) -> Sheet:
+    whole = re.sub("\r\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    if not whole.strip():
+        raise BadTest(f"{path.name} is empty.")
+    text = re.sub(r"\A(\s*)sep=.[ \t]*(?=\n)", r"\1", whole)
+    try:
+        tables = {separator: _filled(_rows(text, separator)) for separator in _SEPARATORS}
+    except csv.Error as error:
+        raise BadTest(f"{path.name} cannot be read as a table: {error}.") from None
+    headers = [(*header, separator) for separator, rows in tables.items() if (header := _header(rows, names))]
+    if headers:
+        _, index, separator = max(headers, key=lambda header: header[0])
+        rows = tables[separator][index:]
+        tests = dict(_under_header(path, rows, names, separator))
+        return Sheet(path, separator, _rows(whole, separator), rows[0][0], tests)
+    if path.suffix.lower() not in (".csv", ".tsv"):
+        lines = dict(enumerate((line.strip() for line in text.rstrip().split("\n")), 1))
+        tests = {n: line for n, line in lines.items() if line.strip(",; \t") and not line.startswith(("#", "//"))}
+        return Sheet(path, "", {number: [line] for number, line in lines.items()}, None, tests)
+    separator = next((other for other in "\t;" if all(len(cells) > 1 for _, cells in tables[other])), ",")
+    tests = {
+        line: ", ".join(it if "=" in it else _value(path, line, it, separator, bare=True) for it in cells if it)
+        for line, cells in tables[separator]
+        if not _NOT_INPUTS.fullmatch("".join(cells)) and "".join(cells).lower() not in ("tests", "path", "paths")
+    }
+    return Sheet(path, separator, _rows(whole, separator), None, tests)
+
+
+def _rows(text: str, separator: str) -> dict[int, list[str]]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=separator != "\t")
+    return {reader.line_num: row for row in reader}  # noqa: B035 (the number moves on with each row)
+
+
+def _filled(rows: dict[int, list[str]]) -> list[tuple[int, list[str]]]:
+    """The rows that hold something other than a comment, each with its line."""
+    stripped = ((line, [cell.strip() for cell in row]) for line, row in rows.items())
+    return [(line, cells) for line, cells in stripped if any(cells) and not cells[0].startswith(("# ", "//"))]
+
+
+def _header(rows: list[tuple[int, list[str]]], names: tuple[str, ...]) -> tuple[int, int] | None:
+    """How many inputs the best of the first rows names, and that row's index. Rows before it are a title."""
+    known = {name.lower() for name in (*names, "stdin")}
+    counts = [sum(cell.lower() in known for cell in cells) for _, cells in rows[:20]]
+    return (max(counts), counts.index(max(counts))) if any(counts) else None
+
+
+def _under_header(
+    path: Path, rows: list[tuple[int, list[str]]], names: tuple[str, ...], separator: str
+) -> Iterator[tuple[int, str]]:
+    (header_line, header), *body = rows
+    known = {name.lower() for name in (*names, "stdin")}
+    for title in header:
+        if title.lower() not in known and not _NOT_INPUTS.fullmatch(title):
+            advice = suggestion(title, names) or f" The inputs are: {', '.join(names)}."
+            advice += " A column whose title starts with 'expected' is ignored."
+            raise BadTest(f"{path.name}, line {header_line}: the program has no input named '{title}'.{advice}")
+    for line, cells in body:
+        if any(cells[len(header) :]):
+            advice = "Put quotes round a list, or round a number with a comma in it."
+            raise BadTest(f"{path.name}, line {line}: this row has more cells than the header has. {advice}")
+        given = [(title, cell) for title, cell in zip(header, cells, strict=False) if cell and title.lower() in known]
+        if given and cells != header:
+            yield line, ", ".join(f"{title}={_value(path, line, cell, separator)}" for title, cell in given)
+
+
+def _value(path: Path, line: int, cell: str, separator: str, bare: bool = False) -> str:
+    """A cell as a test's value. A spreadsheet drops the quotes round text, so they are put back."""
+    if _THOUSANDS.fullmatch(cell):
+        raise BadTest(f"{path.name}, line {line}: the comma in {cell} may mark thousands or decimals. Leave it out.")
+    if separator == ";" and _THOUSANDS_POINT.fullmatch(cell):
+        advice = f"Write {cell.replace('.', '')} or {cell}0."
+        raise BadTest(f"{path.name}, line {line}: the point in {cell} may mark thousands or decimals. {advice}")
+    if _DECIMAL_COMMA.fullmatch(cell) and not (bare and separator == ","):
+        return cell.replace(",", ".")
+    is_plain = bare or cell[0] in "[{\"'“‘" or not re.search(r"[\s\[\]{}<>(),;=\"']", cell)
+    return cell if is_plain else '"' + re.sub(r'(["\\])', r"\\\1", cell).replace("\n", "\\n") + '"'

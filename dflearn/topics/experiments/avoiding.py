@@ -1,0 +1,114 @@
+"""Whether a test can meet one criterion's goal and yet avoid some goals of another."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from dflearn.coverage.goals import Goal, PatternGoal
+from dflearn.coverage.measure import Meter
+from dflearn.feasibility.encoding import Encoding
+from dflearn.feasibility.path_search import Walk
+from dflearn.feasibility.search import ANY_ROUNDS, DEEPER, SHALLOW, FeasibilitySearch
+from dflearn.feasibility.smt.solver import Session
+from dflearn.feasibility.symbolic.formula import FINISHED
+from dflearn.flow.data_flow import DataFlow
+from dflearn.flow.node_ids import path_text
+from dflearn.languages.c.precondition import Precondition
+from dflearn.languages.graph.description import FUNCTION
+from dflearn.runtime.trace import Move, Runner
+from dflearn.subject import Subject
+
+_QUESTION = 200_000
+_MOST_POSITIONS = 30_000
+_WITH_THE_END = replace(ANY_ROUNDS, samples=2 * ANY_ROUNDS.samples)
+"""A run that must finish needs a round of each loop for leaving it, besides those for its goal."""
+
+
+@dataclass(frozen=True)
+class Unavoidable:
+    """Every test that meets the goal, and finishes without a fault, meets one of those to avoid."""
+
+
+Lead = str | Unavoidable
+"""A proof, or a test to try. A test is only a guess until it has been run."""
+
+
+class Avoider:
+    """Gives no lead where the two criteria cannot share a formula: two queries, or du-paths and other paths."""
+
+    def __init__(self, subject: Subject, first: str, second: str, budget: float) -> None:
+        self._flow = subject.flow
+        self._is_bare = subject.analysis is None
+        self._budget = budget
+        self._search = _shared_decider(subject, first, second)
+        if self._search:
+            self._search.allow(budget)
+
+    def leads(self, goal: Goal, avoided: Sequence[Goal]) -> Iterator[Lead]:
+        if self._is_bare and self._budget:
+            yield from _by_walking(self._flow, goal, avoided)
+        for depth in (SHALLOW, _WITH_THE_END, DEEPER):
+            if self._search and self._search.smt.left > 0:
+                yield from _by_formula(self._search.encoding(depth), goal, avoided)
+
+
+def _shared_decider(subject: Subject, *criteria: str) -> FeasibilitySearch | None:
+    meters = list(dict.fromkeys(map(subject.meter, criteria)))
+    queries = [subject.query(criterion) for criterion in criteria if subject.meter(criterion).monitors]
+    kinds_of_path = {bool(meter.tours.of_pair) for meter in meters if meter.tours}
+    if not isinstance(subject.runner, Runner) or len(queries) > 1 or len(kinds_of_path) > 1:
+        return None
+    runner, monitors = (queries[0].runner, queries[0].monitors) if queries else (subject.runner, None)
+    assumed = subject.assumptions.precondition.strip()
+    both = Meter(runner, tuple(goal for meter in meters for goal in meter.goals), monitors)
+    return FeasibilitySearch(runner, both, Precondition(assumed, subject.runner.executable) if assumed else None)
+
+
+def _by_formula(encoding: Encoding, goal: Goal, avoided: Sequence[Goal]) -> Iterator[Lead]:
+    smt, formula = encoding.smt, encoding.formula
+    claims = [encoding.meets(goal), formula.happens([FINISHED])]
+    claims += [encoding.terms.not_(encoding.meets(other)) for other in avoided]
+    if encoding.ask(smt.linear, claims, _QUESTION).refuted:
+        if encoding.is_complete and all(_is_never_overstated(encoding, other) for other in avoided):
+            yield Unavoidable()
+        return
+    for theory in encoding.theories([goal, *avoided]):
+        wishes = encoding.preferences()
+        session = Session(smt, theory, [encoding.assumed, *claims], wishes, formula.definitions)
+        for dropped in range(len(wishes) + 1):
+            if model := session.ask(wishes[dropped:], _QUESTION).model:
+                yield formula.test(model)
+                break
+    if formula.loops and encoding.invariants is None:
+        encoding.strengthen()
+        yield from _by_formula(encoding, goal, avoided)
+
+
+def _is_never_overstated(encoding: Encoding, goal: Goal) -> bool:
+    """Whether a run that the formula says meets the goal really does. It may guess at what it does not follow."""
+    formula = encoding.formula
+    if formula.any_activation or formula.not_followed:
+        return False
+    return not isinstance(goal, PatternGoal) or not (formula.loops or goal.to_the_end or goal.passing)
+
+
+def _by_walking(flow: DataFlow, goal: Goal, avoided: Sequence[Goal]) -> Iterator[Lead]:
+    """A shortest path of a bare graph, found by following both criteria along every path at once."""
+    graph, wanted, unwanted = flow.graphs[FUNCTION], Walk(flow, [goal]), Walk(flow, avoided)
+    start = wanted.step(None, Move(graph.entry)), unwanted.step(None, Move(graph.entry))
+    queue, seen = deque([(start, [graph.entry.id])]), {start}
+    while queue:
+        if len(seen) > _MOST_POSITIONS:
+            return
+        (towards, away), path = queue.popleft()
+        (node, *_, met), (*_, touched) = towards, away
+        if touched:
+            continue
+        if met and node in graph.exits:
+            yield path_text(path)
+            return
+        for move in (Move(edge.target, edge) for edge in node.edges):
+            if (after := (wanted.step(towards, move), unwanted.step(away, move))) not in seen and move.node:
+                seen.add(after)
+                queue.append((after, [*path, move.node.id]))
+    yield Unavoidable()

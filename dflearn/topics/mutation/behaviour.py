@@ -1,0 +1,162 @@
+"""What a run shows to a tester, and how two runs of one test differ."""
+
+from dataclasses import dataclass, field
+from itertools import zip_longest
+
+from dflearn import limits
+from dflearn.errors import BadTest
+from dflearn.flow.conventions import Conventions
+from dflearn.flow.span import Span
+from dflearn.ir.analysis.analyse import ModuleAnalysis, analyse
+from dflearn.languages.c.lowering.module import lower
+from dflearn.languages.c.parsing.parser import parse
+from dflearn.runtime.executable import Executable
+from dflearn.runtime.inputs import Inputs
+from dflearn.runtime.machine import Machine
+from dflearn.runtime.trace import Runner, result_of
+from dflearn.source import Source
+from dflearn.topics.mutation.inputs import same_inputs
+from dflearn.topics.mutation.leftovers import leftovers, watched
+
+ENDLESS = "step-limit"
+SLOWDOWN = 50
+SPARE_STEPS = 10_000
+"""A version that takes `SLOWDOWN` times the original's steps, and these as well, counts as endless."""
+_SHOWN = 40
+
+
+@dataclass(frozen=True)
+class Behaviour:
+    """`fault` is the kind of fault, or empty. `left` has the values that a run that returned leaves behind, by name."""
+
+    output: bytes = b""
+    errors: bytes = b""
+    result: int | float | None = None
+    fault: str = ""
+    left: dict[str, str] = field(default_factory=dict)
+    steps: int = field(default=0, compare=False)
+    message: str = field(default="", compare=False)
+
+
+@dataclass(frozen=True)
+class Difference:
+    """`kind` is endless, fault, output, result or memory. `text` says what the changed version does."""
+
+    kind: str
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Expected:
+    """What the original does on a test. `reached` has the statements that it starts, a faulting one included."""
+
+    test: str
+    behaviour: Behaviour
+    reached: frozenset[Span] = field(repr=False)
+    limit: int = limits.STEPS
+
+    @property
+    def ends(self) -> bool:
+        """A test that does not end expects nothing, so it exposes nothing."""
+        return self.behaviour.fault != ENDLESS
+
+
+class Original:
+    """A program as the judge of its changed versions. No run takes more than `steps`."""
+
+    def __init__(self, analysis: ModuleAnalysis, steps: int = limits.STEPS) -> None:
+        self.entry = analysis.calls.entry.name
+        self.source = analysis.module.source
+        self._steps = steps
+        self._runner = Runner(analyse(analysis.module, Conventions(level="line"), self.entry))
+        self._watched = watched(self._runner.executable)
+
+    def expected(self, test: str) -> Expected:
+        machine = self._runner.execute(test, self._steps)
+        reached = frozenset(each.span for node in self._runner.trace(machine).nodes for each in node.statements)
+        limit = min(self._steps, SLOWDOWN * machine.steps + SPARE_STEPS)
+        return Expected(test, self._behaviour(machine), reached, limit)
+
+    def version(self, text: str) -> Executable:
+        """A changed text, ready to run."""
+        source = Source(text, self.source.path)
+        return Executable(analyse(lower(source, parse(source)), Conventions(), self.entry))
+
+    def takes_the_same_inputs(self, version: Executable) -> bool:
+        """Every mutant does. A version that a person wrote may not."""
+        mine, its = self._runner.executable, version.analysis
+        headers = [
+            [str(parameter.type) for parameter in each.calls.entry.parameters if not parameter.is_undeclared]
+            for each in (mine.analysis, its)
+        ]
+        return headers[0] == headers[1] and same_inputs(mine.analysis.module, its.module, mine.interface)
+
+    def exposes(self, expected: Expected, version: Executable) -> Difference | None:
+        return difference(expected.behaviour, self.behaviour_of(version, expected)) if expected.ends else None
+
+    def behaviour_of(self, version: Executable, expected: Expected) -> Behaviour:
+        """The test is read as the original reads it, so a name that has become an input gets no value."""
+        inputs = Inputs(expected.test, self._runner.executable.interface)
+        mine, its = self._runner.executable.analysis.calls.entry, version.analysis.calls.entry
+        by_name = {parameter.name: parameter for parameter in its.parameters}
+        by_place = dict(zip(mine.parameters, its.parameters, strict=False))
+        matched = (
+            (by_name.get(p.name) if p.is_undeclared else by_place.get(p), v) for p, v in inputs.parameters.items()
+        )
+        inputs.parameters = {parameter: value for parameter, value in matched if parameter}
+        machine = Machine(version, inputs, expected.limit)
+        try:
+            machine.run()
+        except BadTest:
+            return Behaviour(fault="no-input", message="it reads a value that was meant for something else")
+        return self._behaviour(machine)
+
+    def _behaviour(self, machine: Machine) -> Behaviour:
+        streams, fault, result = machine.library.streams, machine.fault, result_of(machine)
+        return Behaviour(
+            bytes(streams.output),
+            bytes(streams.errors),
+            None if isinstance(result, str) else result,
+            fault.kind if fault else "",
+            {} if fault or machine.exited else leftovers(machine, self._watched),
+            machine.steps,
+            fault.message if fault else "",
+        )
+
+
+def difference(original: Behaviour, changed: Behaviour) -> Difference | None:
+    """Two faults are alike if they are of one kind. A run cut short before twice the original's steps shows nothing."""
+    if original.fault == ENDLESS or (changed.fault == ENDLESS and changed.steps < 2 * original.steps):
+        return None
+    if changed.fault == ENDLESS:
+        return Difference("endless", f"hits the step limit: still running after {changed.steps:,} steps")
+    if changed.fault != original.fault:
+        did = f"faults: {changed.message}" if changed.fault else f"finishes, with no {original.fault} fault"
+        return Difference("fault", did)
+    for verb, old, new in (("prints", original.output, changed.output), ("reports", original.errors, changed.errors)):
+        if old != new:
+            shown = _around_difference(new.decode(errors="replace"), old.decode(errors="replace"))
+            return Difference("output", f"{verb} {', not '.join(map(_printed, shown))}")
+    if changed.result != original.result:
+        results = ("nothing" if each is None else str(each) for each in (changed.result, original.result))
+        return Difference("result", f"returns {', not '.join(results)}")
+    for name in original.left | changed.left:
+        if (was := original.left.get(name, "nothing")) != (now := changed.left.get(name, "nothing")):
+            return Difference("memory", f"leaves {name} as {', not '.join(_around_difference(now, was))}")
+    return None
+
+
+def _around_difference(one: str, other: str) -> list[str]:
+    fits = max(len(one), len(other)) <= _SHOWN
+    alike = next((index for index, (a, b) in enumerate(zip_longest(one, other)) if a != b), 0)
+    start = 0 if fits else max(0, alike - _SHOWN // 2)
+    return [
+        "…" * bool(start) + text[start : start + _SHOWN] + "…" * (len(text) > start + _SHOWN) for text in (one, other)
+    ]
+
+
+def _printed(text: str) -> str:
+    return '"' + "".join(c if c.isprintable() else repr(c)[1:-1] for c in text) + '"' if text else "nothing"

@@ -1,0 +1,85 @@
+"""The command that runs tests on mutants."""
+
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from dflearn.cli.common import as_json, print_json, program_command
+from dflearn.cli.json_forms import Json
+from dflearn.cli.options import check_mark, gathered, percentage, solver_options, steps_option, test_options
+from dflearn.program.program import Program
+from dflearn.topics.mutation.edits import OPERATORS
+
+if TYPE_CHECKING:
+    from dflearn.topics.mutation.mutants import Mutant
+    from dflearn.topics.mutation.scoring import Mutation, Outcome
+
+
+@program_command
+@test_options
+@click.option("--operator", multiple=True, metavar="NAME", help=f"{', '.join(OPERATORS)}. May be repeated.")
+@click.option("--only", multiple=True, metavar="FUNCTION", help="Mutate only this function. May be repeated.")
+@click.option("--list", "only_list", is_flag=True, help="List the mutants, and run nothing.")
+@click.option("--suggest", is_flag=True, help="Look for a test that kills each survivor.")
+@click.option("--fail-under", type=percentage, metavar="PERCENT", help="Exit with status 1 if the score is lower.")
+@steps_option
+@as_json
+@solver_options
+def mutate(
+    program: Program,
+    test: tuple[str, ...],
+    tests: tuple[Path, ...],
+    operator: tuple[str, ...],
+    only: tuple[str, ...],
+    only_list: bool,
+    fail_under: Fraction | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Make small faults in FILE, and show which of them tests expose. With no tests, use a generated all-uses suite."""
+    if only_list:
+        if test or tests or options["suggest"] or fail_under is not None:
+            raise click.UsageError("--list runs nothing, so it takes no tests, --suggest or --fail-under.")
+        made = program.mutants(operator, functions=only or None)
+        if as_json:
+            print_json({"mutants": list(map(_mutant, made))})
+        else:
+            click.echo(repr(made))
+        return
+    given = gathered(program, test, tests, options["steps"]) if test or tests else None
+    report = program.mutate(given, operator, functions=only or None, **options)
+    if as_json:
+        print_json(_mutation(report))
+    else:
+        click.echo(repr(report))
+    check_mark(fail_under, report.score, f"the mutation score is {report.figure}")
+
+
+def _mutation(found: "Mutation") -> Json:
+    return {
+        "tests": found.tests,
+        "generated": found.is_generated,
+        "total": len(found.outcomes),
+        "killed": len(found.killed),
+        "surviving": len(found.surviving),
+        "score": None if found.score is None else float(found.score),
+        "operators": {name: {"killed": killed, "total": total} for name, (killed, total) in found.by_operator.items()},
+        "mutants": list(map(_outcome, found.outcomes)),
+    }
+
+
+def _mutant(mutant: "Mutant") -> Json:
+    return {name: getattr(mutant, name) for name in ("id", "operator", "line", "before", "after")}
+
+
+def _outcome(outcome: "Outcome") -> Json:
+    difference = outcome.difference
+    return _mutant(outcome.mutant) | {
+        "status": "surviving" if outcome.killer is None else "killed",
+        "reached": outcome.reached,
+        "killer": outcome.killer,
+        "suggestion": outcome.suggestion,
+        "difference": difference and {"kind": difference.kind, "text": difference.text},
+    }

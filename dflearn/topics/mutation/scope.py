@@ -1,0 +1,93 @@
+"""Which variable could stand in for another at one place in a function."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from dflearn.flow.span import Span
+from dflearn.flow.worklist import reverse_postorder
+from dflearn.ir.analysis.call_graph import successors
+from dflearn.ir.code import Declare, Function, Instruction, Statement
+from dflearn.ir.types import Number, Pointer
+from dflearn.ir.values import Constant, Storage, Variable, root
+from dflearn.languages.c.parsing import syntax
+from dflearn.topics.mutation.read_only import bases
+
+
+class Variables:
+    """What one function does with its variables. `inputs` are those that have a value when it starts.
+
+    `const` has the spans of the variables that are declared so.
+    """
+
+    def __init__(self, function: Function, body: syntax.Node, inputs: set[Variable], const: set[Span]) -> None:
+        nodes = list(syntax.walk(body))
+        self.mentioned = list(dict.fromkeys(node.name for node in nodes if isinstance(node, syntax.Name)))
+        self.targets = {node.target for node in nodes if isinstance(node, syntax.Assignment)}
+        self.targets |= {node.operand for node in nodes if isinstance(node, syntax.Step)}
+        self.assigned = {target.name for target in self.targets if isinstance(target, syntax.Name)}
+        self._written_through = {base for target in self.targets for base in bases(target)}
+        self._const = const
+        self._function = function
+        self._inputs = inputs
+        self._after_writes: dict[Variable, set[Instruction]] = {}
+
+    def writes_const(self, variable: Variable, name: syntax.Name) -> bool:
+        """Whether it would, in the place of that name."""
+        return name in self._written_through and variable.span in self._const and not isinstance(variable.type, Number)
+
+    def may_have_value(self, variable: Variable, statement: Statement) -> bool:
+        if variable in self._inputs or variable.storage is Storage.STATIC or variable.is_addressed:
+            return True
+        if variable not in self._after_writes:
+            writers = (i for i in self._function.instructions() if _gives_value(i, variable))
+            starts = [after for writer in writers for after in successors(writer)]
+            self._after_writes[variable] = set(reverse_postorder(starts, successors))
+        return statement.instructions[0] in self._after_writes[variable]
+
+
+def _gives_value(instruction: Instruction, variable: Variable) -> bool:
+    is_bare = isinstance(instruction, Declare)
+    return not is_bare and any(root(place) is variable for place, _ in instruction.writes())
+
+
+@dataclass(frozen=True)
+class Scope:
+    """`statements` are those that one piece of syntax became. A static variable's starting value has none."""
+
+    variables: Variables | None = None
+    statements: tuple[Statement, ...] = ()
+
+    def is_pointer(self, node: syntax.Expression) -> bool:
+        meaning = self._meanings.get(node.name) if isinstance(node, syntax.Name) else None
+        return isinstance(meaning, Variable | Constant) and isinstance(meaning.type, Pointer)
+
+    def instead_of(self, name: syntax.Name, statement: syntax.Node) -> Iterator[str]:
+        """Those of the same type that the function mentions. To read one it may have a value; to assign one, the
+        function assigns it elsewhere, so it is no constant. `x = x` is left to the dropped assignment.
+        """
+        old, variables = self._meanings.get(name.name), self.variables
+        if not isinstance(old, Variable) or variables is None:
+            return
+        copy = statement.expression if isinstance(statement, syntax.Evaluate) else None
+        sides = (copy.target, copy.value) if isinstance(copy, syntax.Assignment) and not copy.symbol else ()
+        excluded = {name.name, *(side.name for side in sides if name in sides and isinstance(side, syntax.Name))}
+        for other in variables.mentioned:
+            new = self._meanings.get(other)
+            if other in excluded or not isinstance(new, Variable) or new.type != old.type:
+                continue
+            if (name in variables.targets and other not in variables.assigned) or variables.writes_const(new, name):
+                continue
+            if name in sides[:1] or variables.may_have_value(new, self.statements[0]):
+                yield other
+
+    @cached_property
+    def _meanings(self) -> dict[str, object]:
+        """A statement's scopes also hold the names that are declared after it."""
+        return {
+            name: meaning
+            for statement in self.statements[:1]
+            for scope in statement.scopes
+            for name, meaning in scope.items()
+            if not isinstance(meaning, Variable) or meaning.is_undeclared or meaning.span.start < statement.span.start
+        }

@@ -1,0 +1,222 @@
+"""The static baseline, in the manner of DaTeC: what declared types say about a method's definitions and uses.
+
+It follows access paths through fields, local pointers, direct calls and returned pointers, and a definition kills
+earlier ones of the same path. It knows no aliases, and it stops at `void *`, at casts and at function pointers.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache, reduce
+from itertools import zip_longest
+
+from dflearn import limits
+from dflearn.errors import DflearnError
+from dflearn.flow.worklist import Problem, reverse_postorder, solve
+from dflearn.ir import code, values
+from dflearn.ir.analysis.call_graph import in_flow_order
+from dflearn.ir.types import VOID, Pointer, Struct, Type
+from dflearn.ir.values import Place, Site, Storage, Value, Variable
+from dflearn.topics.objects.classes import Classes
+from dflearn.topics.objects.facts import LONGEST_PATH, Access, Facts, Path, Spot, blurred, merged
+from dflearn.topics.objects.heap import scalar_of
+from dflearn.topics.objects.states import Field, Way
+
+Arguments = tuple[frozenset[Way], ...]
+
+
+@dataclass
+class _Group:
+    """A call from outside of functions that call each other. Each has the ways of all its calls within the group.
+
+    Most groups are one function that is not recursive. `fresh` are those that this round has analysed.
+    """
+
+    arguments: dict[str, Arguments]
+    summaries: dict[str, Facts] = field(default_factory=dict)
+    fresh: set[str] = field(default_factory=set)
+    is_recursive: bool = False
+
+
+class Baseline:
+    """A function is analysed once for each set of ways that its arguments can have, and recursion as one call."""
+
+    def __init__(self, classes: Classes) -> None:
+        self.named: set[tuple[int, frozenset[Way]]] = set()
+        """The sites analysed so far, with their ways, also those whose definitions are killed later."""
+        self._classes = classes
+        self._functions = classes.module.functions
+        self._summaries: dict[tuple[str, Arguments], Facts] = {}
+        self._groups: list[_Group] = []
+        self._depth = 0
+        callees = {name: sorted(set(_callees(it)) & self._functions.keys()) for name, it in self._functions.items()}
+        self._reached_from = cache(lambda name: set(reverse_postorder([name], callees.__getitem__)))
+        self._assigned: set[Path] = {
+            (place.variable,)
+            for function in self._functions.values()
+            for instruction in function.instructions()
+            if isinstance(instruction, code.Assign)
+            and isinstance(place := instruction.place, values.Named)
+            and place.variable.storage is Storage.LOCAL
+        }
+        """The locals and parameters that are assigned. A path from one of them means nothing to a caller."""
+
+    def of_methods(self) -> dict[str, Facts]:
+        """What holds at each method's exit."""
+        methods = (self._functions[name] for name in self._classes.methods)
+        return {it.name: self._summary(it, (frozenset(),) * len(it.parameters)) for it in methods}
+
+    def _summary(self, function: code.Function, arguments: Arguments) -> Facts:
+        """Recursion is settled by going round until nothing changes."""
+        if (context := (function.name, arguments)) not in self._summaries:
+            if len(self._summaries) >= limits.STATIC_CONTEXTS:
+                raise _beyond(limits.STATIC_CONTEXTS, "calling contexts")
+            self._groups.append(group := _Group({function.name: arguments}))
+            while True:
+                before, group.fresh = (dict(group.arguments), dict(group.summaries)), set()
+                summary = self._in_group(function, arguments)
+                if not group.is_recursive or before == (group.arguments, group.summaries):
+                    break
+            self._groups.pop()
+            self._summaries[context] = summary
+        return self._summaries[context]
+
+    def _in_group(self, function: code.Function, arguments: Arguments) -> Facts:
+        group, name = self._groups[-1], function.name
+        both = zip_longest(arguments, group.arguments.get(name, ()), fillvalue=frozenset[Way]())
+        group.arguments[name] = tuple(new | old for new, old in both)
+        if name not in group.fresh:
+            group.fresh.add(name)
+            self._depth += 1
+            if self._depth > limits.NESTING:
+                raise _beyond(limits.NESTING, "nested calls")
+            found = self._analysed(function, group.arguments[name])
+            self._depth -= 1
+            found = found.join(group.summaries.get(name, found))
+            group.summaries[name] = replace(found, definitions=merged(found.definitions), uses=merged(found.uses))
+        return group.summaries.get(name, Facts())
+
+    def _analysed(self, function: code.Function, arguments: Arguments) -> Facts:
+        ends: dict[code.Instruction, Facts] = {}
+        uses: set[Access] = set()
+
+        def flow(instruction: code.Instruction, facts: Facts) -> Iterator[tuple[code.Instruction, Facts]]:
+            after = self._after(instruction, facts)
+            uses.update(after.uses)
+            after = replace(after, uses=frozenset())
+            ends.update((instruction, after) for edge in instruction.edges if edge.target is None)
+            return ((edge.target, after) for edge in instruction.edges if edge.target)
+
+        start = Facts(pointers=dict(zip(function.parameters, arguments, strict=False)))
+        solve(Problem(in_flow_order(function), {function.entry: start}, flow, Facts.join))
+        at_exit = reduce(Facts.join, ends.values()) if ends else Facts()
+        return replace(at_exit.moving(self._assigned), uses=blurred(uses, self._assigned), pointers={})
+
+    def _after(self, instruction: code.Instruction, facts: Facts) -> Facts:
+        for load in instruction.reads():
+            facts = facts.using(self._accesses(load.site, self._spot(load.place, facts), load.type))
+        match instruction:
+            case code.Assign(place=values.Named(variable=variable)) if variable.storage is not Storage.STATIC:
+                if not isinstance(variable.type, Pointer):
+                    return facts
+                pointers = {**facts.pointers, variable: self._target(instruction.value, facts).ways}
+                return replace(facts.moving({(variable,)}), pointers=pointers)
+            case code.Assign():
+                made = list(
+                    self._accesses(instruction.site, self._spot(instruction.place, facts), instruction.place.type)
+                )
+                return facts.defining(made, frozenset(access.path for access in made) - {()})
+            case code.Return(value=Value() as value):
+                return replace(facts, returned=self._target(value, facts).ways)
+            case code.LibraryCall():
+                return self._library_call(instruction, facts)
+            case code.Call(callee=values.FunctionAddress(name=name)) if name in self._functions:
+                return self._call(instruction, self._functions[name], facts)
+        return facts
+
+    def _library_call(self, call: code.LibraryCall, facts: Facts) -> Facts:
+        def through(effects: dict[int, code.Effect]) -> Iterator[Access]:
+            for index, effect in effects.items():
+                spot = self._target(call.arguments[index], facts)._replace(path=())
+                yield from self._accesses(effect.site, spot, effect.type)
+
+        made = list(through(call.definitions))
+        if call.allocates and call.allocates.role is values.Role.DEFINITION:
+            made += self._accesses(call.allocates, Spot(), call.element)
+        return facts.using(through(call.uses)).defining(made, frozenset())
+
+    def _call(self, call: code.Call, callee: code.Function, facts: Facts) -> Facts:
+        passed = dict(zip(callee.parameters, (self._target(it, facts) for it in call.arguments), strict=False))
+        is_recursive = call.statement.function in self._reached_from(callee.name)
+        self._groups[-1].is_recursive |= is_recursive
+        summary = (self._in_group if is_recursive else self._summary)(callee, tuple(it.ways for it in passed.values()))
+
+        def here(path: Path) -> Path:
+            if not path or not isinstance(root := path[0], Variable) or root not in passed:
+                return path
+            base = passed[root].path
+            longest = len(path) if is_recursive else LONGEST_PATH
+            return (*base, *path[2:]) if base and len(base) + len(path) - 2 <= longest else ()
+
+        def outliving(accesses: frozenset[Access]) -> Iterator[Access]:
+            for access in accesses:
+                spot = passed.get(access.path[0]) if access.path and isinstance(access.path[0], Variable) else None
+                if not (spot and spot.is_local and "*" not in access.path[2:]):
+                    yield access._replace(path=here(access.path))
+
+        facts = facts.using(outliving(summary.uses))
+        facts = facts.defining(list(outliving(summary.definitions)), frozenset(map(here, summary.written)) - {()})
+        return replace(facts, pointers={**facts.pointers, call.result: summary.returned}) if call.result else facts
+
+    def _accesses(self, site: Site | None, spot: Spot, type: Type) -> Iterator[Access]:
+        """An access of a struct is one of each of its fields."""
+        if site is None or spot.is_local:
+            return
+        if isinstance(struct := scalar_of(type), Struct):
+            spot = spot if struct is type else spot._replace(path=())
+            for member in struct.members.values():
+                yield from self._accesses(site, self._member(spot, struct, member.name), member.type)
+        else:
+            self.named.add((site.id, spot.ways))
+            yield Access(site.id, spot.ways, spot.path)
+
+    def _member(self, spot: Spot, struct: Struct, name: str) -> Spot:
+        owners = () if spot.is_local else (*spot.ways, self._classes.itself(struct))
+        return Spot(frozenset(way.then(Field(struct, name)) for way in owners), spot.further(name), spot.is_local)
+
+    def _spot(self, place: Place, facts: Facts) -> Spot:
+        match place:
+            case values.Named(variable=variable):
+                is_global = variable.storage is Storage.STATIC
+                return Spot(path=(variable,) * is_global, is_local=not is_global)
+            case values.MemberOf(base=Place(type=Struct() as struct)):
+                return self._member(self._spot(place.base, facts), struct, place.member.name)
+            case values.Element():
+                return self._spot(place.base, facts)._replace(path=())
+        assert isinstance(place, values.Pointee)
+        return self._target(place.pointer, facts)
+
+    def _target(self, pointer: Value, facts: Facts) -> Spot:
+        """What a value points to, as far as declared types show it."""
+        match pointer:
+            case values.Address():
+                return self._spot(pointer.place, facts)
+            case values.Offset():
+                return self._target(pointer.pointer, facts)._replace(path=())
+            case values.Convert(type=Pointer(target=wanted)) if not isinstance(wanted, Struct):
+                return self._target(pointer.operand, facts)._replace(path=())
+            case values.Load(type=Pointer(), place=values.Named(variable=it)) if it.storage is not Storage.STATIC:
+                is_followed = it.storage is Storage.LOCAL and not it.is_addressed
+                return Spot(facts.pointers.get(it, frozenset()), (it, "*") * is_followed)
+            case values.Load(type=Pointer(target=wanted)) if wanted is not VOID:
+                holder = self._spot(pointer.place, facts)
+                return Spot(frozenset(way.then(True) for way in holder.ways), holder.further("*"))
+        return Spot()
+
+
+def _callees(function: code.Function) -> Iterator[str]:
+    calls = (it.callee for it in function.instructions() if isinstance(it, code.Call))
+    return (callee.name for callee in calls if isinstance(callee, values.FunctionAddress))
+
+
+def _beyond(limit: int, of: str) -> DflearnError:
+    return DflearnError(f"The static baseline needs more than the limit of {limit:,} {of}.")

@@ -1,0 +1,125 @@
+"""What the source says about structs: their names, their methods, and how pointers to them are used."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from functools import cached_property
+
+from dflearn.flow.worklist import reverse_postorder
+from dflearn.ir import code, values
+from dflearn.ir.types import Pointer, Struct, Type
+from dflearn.ir.values import Place, Term, Value
+from dflearn.topics.objects.states import Field, Way, Ways
+
+
+class Classes:
+    """A struct is a class, and a function whose first parameter points to it is one of its `methods`."""
+
+    def __init__(self, module: code.Module) -> None:
+        self.module = module
+        self._ways = Ways()
+        self._roots: dict[Struct, Way] = {}
+        self._instructions = [it for function in module.functions.values() for it in function.instructions()]
+        self.methods: dict[str, Struct] = {
+            name: first.target
+            for name, function in module.functions.items()
+            if function.parameters
+            and not function.parameters[0].is_undeclared
+            and isinstance(first := function.parameters[0].type, Pointer)
+            and isinstance(first.target, Struct)
+        }
+
+    def name(self, struct: Struct) -> str:
+        """A struct with no tag goes by its typedef, or else by its members."""
+        scopes = (scope for it in self.module.functions.values() for scope in it.entry.statement.scopes[1:3])
+        names = [item for scope in scopes for item in scope.items()] if not struct.name else []
+        typedefs = (name for type in (struct, Pointer(struct)) for name, meaning in names if meaning == type)
+        return struct.name or next(typedefs, f"{{{', '.join(struct.members)}}}")
+
+    def itself(self, struct: Struct) -> Way:
+        """The way from an instance to that instance."""
+        if struct not in self._roots:
+            self._roots[struct] = self._ways.of(self.name(struct))
+        return self._roots[struct]
+
+    @cached_property
+    def downcasts(self) -> frozenset[tuple[Type, Type]]:
+        """Each two structs where the program casts a pointer to the first into one to the second, as to a subclass."""
+        casts = (term for it in self._instructions for term in _terms(it) if isinstance(term, values.Convert))
+        found = ((_pointee(cast), _uncast(cast.operand).type) for cast in casts)
+        return frozenset(
+            (source.target, wanted)
+            for wanted, source in found
+            if isinstance(wanted, Struct) and isinstance(source, Pointer) and source.target in bases(wanted)
+        )
+
+    @cached_property
+    def indexed(self) -> frozenset[Hashable]:
+        """The fields that point to arrays: the program indexes or moves them, or copies of them."""
+        copied_from: dict[Hashable, list[Hashable]] = defaultdict(list)
+        for instruction in self._instructions:
+            for holder, value in self._copies(instruction):
+                copied_from[holder].append(value if isinstance(value, str) else _holder(value))
+        moved = (term for it in self._instructions for term in _terms(it) if isinstance(term, values.Offset))
+        return frozenset(reverse_postorder([_holder(term.pointer) for term in moved], copied_from.__getitem__)) - {None}
+
+    def _copies(self, instruction: code.Instruction) -> Iterator[tuple[Hashable, Value | str]]:
+        """A function's name stands for what it returns."""
+        match instruction:
+            case code.Assign() if holder := _holder_at(instruction.place):
+                yield holder, instruction.value
+            case code.Return(value=Value() as value):
+                yield instruction.statement.function, value
+            case code.Call(callee=values.FunctionAddress(name=name)) if name in self.module.functions:
+                yield from zip(self.module.functions[name].parameters, instruction.arguments, strict=False)
+                yield from [(instruction.result, name)] if instruction.result else []
+
+    @cached_property
+    def accessed_as(self) -> dict[int, Type]:
+        """For each site that goes through a pointer, the type that the pointer says it points to."""
+        found = {}
+        for instruction in self._instructions:
+            for place, site in (*((load.place, load.site) for load in instruction.reads()), *instruction.writes()):
+                while isinstance(place, values.MemberOf | values.Element):
+                    place = place.base
+                if site and isinstance(place, values.Pointee):
+                    found[site.id] = place.type
+        return found
+
+
+def _terms(instruction: code.Instruction) -> Iterator[Term]:
+    pending = list(instruction.operands)
+    while pending:
+        yield (term := pending.pop())
+        pending += (term.place,) if isinstance(term, values.Load) else term.parts
+
+
+def _uncast(value: Value) -> Value:
+    return _uncast(value.operand) if isinstance(value, values.Convert) else value
+
+
+def _pointee(value: Value) -> Type | None:
+    return value.type.target if isinstance(value.type, Pointer) else None
+
+
+def bases(struct: Struct) -> dict[Type, str]:
+    """The structs that it starts with, each with the members that lead there."""
+    first = next(iter(struct.members.values()), None)
+    if not first or not isinstance(first.type, Struct):
+        return {}
+    return {first.type: first.name} | {base: f"{first.name}.{way}" for base, way in bases(first.type).items()}
+
+
+def _holder(value: Value) -> Hashable:
+    """The variable or field that a pointer is read from, if it is."""
+    value = _uncast(value)
+    if isinstance(value, values.Offset):
+        return _holder(value.pointer)
+    return _holder_at(value.place) if isinstance(value, values.Load) else None
+
+
+def _holder_at(place: Place) -> Hashable:
+    if isinstance(place, values.MemberOf) and isinstance(place.base.type, Struct):
+        return Field(place.base.type, place.member.name)
+    if isinstance(place, values.Element):
+        return _holder_at(place.base)
+    return place.variable if isinstance(place, values.Named) else None

@@ -1,0 +1,94 @@
+"""What the report on dynamic data flow says."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from dflearn.coverage.measure import percent
+from dflearn.topics.objects.findings import Comparison, Element, Findings, Spread, Target
+from dflearn.views.document import Column, Document, Part, Sentence, Table
+from dflearn.views.run_reports import NO_INPUT
+from dflearn.views.words import clipped, counted
+
+_MOST_FAULTS_NAMED = 5
+_TEST_WIDTH = 60
+_FOOTER = (
+    "A struct is a class, and a function whose first parameter points to it is one of its methods. "
+    "Static: seen from declared types. Dynamic: seen in a run."
+)
+
+
+def report(findings: Findings, is_sampled: bool) -> Document:
+    return Document("Dynamic data flow on objects", tuple(_parts(findings, is_sampled)), _FOOTER)
+
+
+def comparison_table(rows: Sequence[tuple[str, Comparison]], heading: str = "") -> Table:
+    """Each row has a name, for the column with that `heading`."""
+    names = ("Static", "Q1, median, Q3", "Dynamic", "Q1, median, Q3", "Statically missed", "Never observed")
+    columns = (Column(heading), *(Column(name, "number") for name in names))
+    found = (
+        (
+            name,
+            *_spread(it.static),
+            *_spread(it.dynamic),
+            _share(it.statically_missed, it.dynamic.total),
+            _share(it.never_observed, it.static.total),
+        )
+        for name, it in rows
+    )
+    return Table.of(columns, found, "How many definitions reach exits, with quartiles over the classes")
+
+
+def _parts(findings: Findings, is_sampled: bool) -> Iterator[Part]:
+    if not findings.classes.methods:
+        yield Sentence("The program has no methods: no function's first parameter points to a struct.", "lead")
+        return
+    yield Sentence(_lead(findings.targets, counted(len(findings.runs), "sampled run" if is_sampled else "run")), "lead")
+    faulted = [run for run in findings.runs if run.fault]
+    for run in faulted[:_MOST_FAULTS_NAMED]:
+        yield Sentence(f"{clipped(run.test, _TEST_WIDTH) or NO_INPUT}: {run.fault}", "warning")
+    if more := len(faulted[_MOST_FAULTS_NAMED:]):
+        yield Sentence(f"{counted(more, 'more run')} stopped with a fault.", "warning")
+    if findings.targets:
+        yield _targets(findings.targets)
+    elif is_sampled:
+        yield Sentence("To have the methods called in many orders, use generate_sequences(), or --generate.")
+    yield comparison_table([("", findings.comparison)])
+    yield from _elements(findings.defs_at_exit, "Definitions that reach a method's exit")
+    yield from _elements(findings.uses_at_entry, "Uses that a method's entry reaches")
+
+
+def _lead(targets: Sequence[Target], runs: str) -> str:
+    if not targets:
+        return f"No targets: in {runs}, no state was both defined by one method and used by another."
+    return f"{sum(target.covered for target in targets):,} of {counted(len(targets), 'target')} covered in {runs}."
+
+
+def _targets(targets: Sequence[Target]) -> Table:
+    """One row for each two methods. Rows with something left to cover come first."""
+    states: dict[tuple[str, str], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+    for target in targets:
+        states[target.def_method, target.use_method][target.covered].append(target.state)
+    rows = [(one, other, tuple(left), tuple(covered)) for (one, other), (left, covered) in states.items()]
+    rows.sort(key=lambda row: (not row[2], row))
+    columns = [Column(name, "code") for name in ("Defined by", "Then used by", "○ Not covered yet", "✓ Covered")]
+    return Table.of(columns, rows, "Targets: state that can go from one method to another on the same instance")
+
+
+def _elements(elements: Sequence[Element], title: str) -> Iterator[Table]:
+    columns = (Column("Method", "code"), Column("State", "code"), Column("Line", "number"))
+    rows = [(it.method, it.state, str(it.line), _seen(it.static), _seen(it.dynamic)) for it in elements]
+    if rows:
+        yield Table.of((*columns, Column("Static"), Column("Dynamic")), rows, title)
+
+
+def _seen(is_seen: bool) -> str:
+    return "✓ seen" if is_seen else "○ not seen"
+
+
+def _spread(spread: Spread) -> tuple[str, str]:
+    return f"{spread.total:,}", ", ".join(f"{quartile:g}" for quartile in spread.quartiles)
+
+
+def _share(part: int, whole: int) -> str:
+    return f"{part:,} of {whole:,} ({percent(Fraction(part, whole))})" if whole else "0"

@@ -1,0 +1,133 @@
+"""Runs tests under the observer."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, Self, TypeVar
+
+from dflearn import limits
+from dflearn.ir import code
+from dflearn.ir.analysis.analyse import ModuleAnalysis
+from dflearn.ir.analysis.regions import Kind, Region
+from dflearn.ir.types import Type
+from dflearn.runtime.frames import Frame
+from dflearn.runtime.inputs import Inputs
+from dflearn.runtime.machine import Fault, Machine
+from dflearn.runtime.memory import Memory, Object
+from dflearn.runtime.tracker import Flow, Tracker
+from dflearn.topics.objects.classes import Classes
+from dflearn.topics.objects.graph import Part
+from dflearn.topics.objects.heap import key_of
+from dflearn.topics.objects.observer import Event, Observer, Seen
+from dflearn.topics.objects.scopes import ScopedExecutable
+
+M = TypeVar("M", bound="ObservedMachine")
+
+
+class Observed(NamedTuple):
+    test: str
+    seen: Seen
+    fault: Fault | None
+
+
+class ObjectRunner:
+    def __init__(self, analysis: ModuleAnalysis) -> None:
+        self.classes = Classes(analysis.module)
+        self.executable = ScopedExecutable(analysis)
+        # With no field known, the translated code leaves every access to memory to the tracker.
+        self.executable.sites.fields.clear()
+
+    def observe(self, test: str, steps: int = limits.STEPS) -> Observed:
+        machine = typed(lambda types: ObservedMachine(self, test, steps, types).play())
+        return Observed(test, machine.observer.seen, machine.fault)
+
+
+def typed(run: Callable[[dict[int, Type]], M]) -> M:
+    """A run is repeated if it has shown what some untyped memory holds. `run` is given those types, by address."""
+    machine = run({})
+    return run(learnt) if (learnt := machine.observer.heap.learnt) else machine
+
+
+class ObservedMachine(Machine):
+    """With `on_event`, every access has its owners worked out."""
+
+    def __init__(
+        self,
+        runner: ObjectRunner,
+        test: str,
+        steps: int,
+        types: dict[int, Type],
+        on_event: Callable[["ObservedMachine", Event], object] | None = None,
+    ) -> None:
+        self.types = types
+        self.classes = runner.classes
+        self._on_event = on_event
+        inputs = Inputs(test, runner.executable.interface)
+        super().__init__(runner.executable, inputs, steps, on_letter=self._out_of_scope)
+
+    def play(self) -> Self:
+        self.run()
+        return self
+
+    def name_of(self, instance: Part) -> str:
+        """Such as `door`, `rooms[2].door`, or `heap@21#3` for the third allocation of the run, made on line 21."""
+        object = instance.object
+        label = object.label(instance.offset, instance.type)
+        if object.region.kind is not Kind.HEAP:
+            return label
+        assert isinstance(self.memory, _ObservedMemory)
+        number = self.memory.allocations[key_of(object)]
+        return f"{object.region.name}#{number}{label.removeprefix(object.region.name)}"
+
+    def _out_of_scope(self, slot: Any) -> None:
+        self.observer.ended(self.frame.values[slot], is_gone=False)
+
+    def _make_memory(self, work: int) -> Memory:
+        return _ObservedMemory(work, lambda gone: self.observer.ended(gone, is_gone=True))
+
+    def _make_tracker(self, on_flow: Callable[[Flow], object] | None) -> Tracker:
+        listener = self._on_event
+        heard = (lambda event: listener(self, event)) if listener else None
+        self.observer = Observer(self.executable.sites, self.memory, self._took, self.classes, self.types, heard)
+        return self.observer
+
+    def _enter(
+        self, caller: Frame | None, call: code.Call | None, function: code.Function, arguments: tuple[Any, ...]
+    ) -> None:
+        super()._enter(caller, call, function, arguments)
+        if caller and function.name in self.classes.methods:
+            self.observer.entered(self.frame)
+
+    def _set_up(self) -> None:
+        """If the entry is a method, the test's objects are there before it is called."""
+        super()._set_up()
+        if self.frame.function.name in self.classes.methods:
+            self.observer.entered(self.frame)
+
+    def _leave(self, frame: Frame, result: Any) -> None:
+        super()._leave(frame, result)
+        if frame.function.name in self.classes.methods:
+            for local in frame.values if frame.caller is None else ():
+                if isinstance(local, Object):
+                    self.observer.ended(local, is_gone=True)
+            self.observer.left()
+
+
+class _ObservedMemory(Memory):
+    """`allocations` numbers the objects of the heap, by their number among all objects."""
+
+    def __init__(self, work: int, on_release: Callable[[Object], object]) -> None:
+        super().__init__(work)
+        self._on_release = on_release
+        self.allocations: dict[int, int] = {}
+        self._count = 0
+
+    def allocate(self, region: Region, size: int) -> Object:
+        made = super().allocate(region, size)
+        if region.kind is Kind.HEAP:
+            self._count = self.allocations[key_of(made)] = self._count + 1
+        return made
+
+    def release(self, gone: Object) -> None:
+        if gone.first_writer:
+            self._on_release(gone)
+        self.allocations.pop(key_of(gone), None)
+        super().release(gone)

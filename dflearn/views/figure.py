@@ -1,0 +1,152 @@
+"""The def-use graph as a still picture."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING
+from xml.etree import ElementTree
+
+from dflearn import limits
+from dflearn.coverage.measure import Coverage
+from dflearn.errors import DflearnError, suggestion
+from dflearn.files import write_file
+from dflearn.flow.graph import Edge, Graph, Node
+from dflearn.subject import Subject
+from dflearn.views import dot, layout, words
+from dflearn.views.templating import filled
+
+if TYPE_CHECKING:
+    import graphviz
+
+FORMATS = ("svg", "png", "pdf", "dot")
+_EDGES_A_NODE = 2
+# A figure shrinks to the points that a notebook has on a 720-pixel screen, but only as far as it stays readable.
+_WINDOW, _SMALLEST_SCALE = 435, 0.7
+
+
+class Figure:
+    """One function's graph, or with no `function` all of them. It is laid out when first shown or saved.
+
+    `blank` leaves the sets to be filled in. `coverage` marks what its tests reached, and `path` marks a path.
+    `compact` leaves out the code and the caption, for a view that has the source beside it.
+    With both `compact` and `blank`, a node has only its number.
+    """
+
+    def __init__(
+        self,
+        subject: Subject,
+        function: str | None = None,
+        *,
+        monochrome: bool = False,
+        blank: bool = False,
+        coverage: Coverage | None = None,
+        path: Sequence[Node] | None = None,
+        compact: bool = False,
+    ) -> None:
+        self._subject = subject
+        self._graphs = _graphs(subject, function)
+        self._coverage = coverage
+        self._path = tuple(path or ())
+        reached = _reached(coverage) if coverage else None
+        self._style = dot.Style(monochrome, blank, compact, reached, {*self._path, *edges_along(self._path)})
+
+    @property
+    def digraph(self) -> "graphviz.Digraph":
+        """A new copy, to change as you like."""
+        _check_size(self._graphs)
+        caption = () if self._style.compact else self._caption()
+        return dot.digraph(self._subject.flow, self._graphs, self._style, caption)
+
+    @cached_property
+    def dot(self) -> str:
+        return str(self.digraph.source)
+
+    @cached_property
+    def svg(self) -> str:
+        return layout.svg(self.dot, self.description)
+
+    @property
+    def description(self) -> str:
+        """What a screen reader says in place of the picture."""
+        of = f" of {', '.join(graph.function for graph in self._graphs)}" if self._subject.source else ""
+        edges = [f"{edge.source.id} to {edge.target.id}" for graph in self._graphs for edge in graph.edges]
+        size = words.counted(sum(len(graph.nodes) for graph in self._graphs), "node")
+        listed = f" Edges: {words.clipped(', '.join(edges), 400)}." if edges else ""
+        return words.printable(f"The def-use graph{of}, with {size}.{listed} {' '.join(self._caption())}")
+
+    @property
+    def html(self) -> str:
+        """An `img`, since JupyterLab removes an `svg` from a notebook that is not trusted."""
+        height = float(ElementTree.fromstring(self.svg).attrib["height"].removesuffix("pt"))
+        data, tallest = b64encode(self.svg.encode()).decode(), max(_WINDOW, round(height * _SMALLEST_SCALE))
+        return filled("figure.html", data=data, description=self.description, tallest=tallest)
+
+    def save(self, path: str | Path) -> None:
+        """The suffix gives the format."""
+        path = Path(path)
+        format = path.suffix.lower().removeprefix(".")
+        if format not in FORMATS:
+            raise DflearnError(f"Cannot tell what to write to '{path}': the name must end in .svg, .png, .pdf or .dot.")
+        write_file(
+            path, self.svg if format == "svg" else self.dot if format == "dot" else layout.drawn(self.dot, format)
+        )
+
+    def _caption(self) -> list[str]:
+        sentences = [words.conventions_used(self._subject), words.left_out(self._subject)]
+        if self._coverage:
+            tests = words.counted(len(self._coverage.runs), "test")
+            sentences.append(f"Solid: reached by {tests}. Dashed: not reached.")
+            sentences.append(f"Coverage, {self._coverage.criterion}: {self._coverage.figure}.")
+            if unknown := self._coverage.unknown:
+                sentences.append(f"That counts {words.counted(unknown, 'undecided goal')}, which may be infeasible.")
+        if self._path:
+            sentences.append(f"Bold: the path {words.short_path([node.id for node in self._path])}.")
+        return [sentence for sentence in sentences if sentence]
+
+    def _repr_html_(self) -> str:
+        """A notebook shows a refusal in place of the picture, as a display hook's error would be a traceback."""
+        try:
+            return f"{self.html}<style>{filled('figure.css')}</style>"
+        except DflearnError as error:
+            return filled("refusal.html", message=str(error))
+
+    def __repr__(self) -> str:
+        return f"Figure({', '.join(graph.function for graph in self._graphs)})"
+
+
+def edges_along(path: Sequence[Node]) -> set[Edge]:
+    """A run's path goes into calls, so a step may also leave from the last node seen in the same function."""
+    steps = set(pairwise(path))
+    last: dict[str, Node] = {}
+    for node in path:
+        if node.function in last:
+            steps.add((last[node.function], node))
+        last[node.function] = node
+    return {edge for source, target in steps for edge in source.edges if edge.target is target}
+
+
+def _reached(coverage: Coverage) -> frozenset[Node | Edge]:
+    return frozenset().union(*(run.trace.nodes | run.trace.edges for run in coverage.runs))
+
+
+def _graphs(subject: Subject, function: str | None) -> tuple[Graph, ...]:
+    graphs = subject.flow.graphs
+    if function is None:
+        return tuple(graphs.values())
+    if function in subject.left_out:
+        raise DflearnError(f"{function} is not analysed, since {subject.entry} never calls it.")
+    if function not in graphs:
+        raise DflearnError(f"There is no function '{function}'.{suggestion(function, graphs)}")
+    return (graphs[function],)
+
+
+def _check_size(graphs: Sequence[Graph]) -> None:
+    advice = " Draw one function at a time." if len(graphs) > 1 else ""
+    for things, count, limit in (
+        ("nodes", sum(len(graph.nodes) for graph in graphs), limits.DRAWN_NODES),
+        ("edges", sum(len(graph.edges) for graph in graphs), limits.DRAWN_NODES * _EDGES_A_NODE),
+    ):
+        if count > limit:
+            raise DflearnError(f"The graph has {count:,} {things}, and the limit for drawing is {limit:,}.{advice}")

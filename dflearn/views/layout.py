@@ -1,0 +1,69 @@
+"""DOT to pictures, by the Graphviz inside pygraphviz."""
+
+import os
+from functools import cache
+from pathlib import Path
+from threading import Lock
+from xml.etree import ElementTree
+
+from dflearn.views.dot import PALETTE
+
+_NAMESPACE = "http://www.w3.org/2000/svg"
+_ROLES = {colour: role for role, colour in PALETTE.items()}
+_PNG_DPI, _PNG_PIXELS = 144, 6_000
+_graphviz_in_use = Lock()
+"""Graphviz keeps its state in globals."""
+
+
+def drawn(dot: str, format: str) -> bytes:
+    import pygraphviz
+
+    with _graphviz_in_use:
+        _load_fonts()
+        graph = pygraphviz.AGraph(string=dot)
+        try:
+            if format == "png":
+                graph.graph_attr.update(dpi=_PNG_DPI, size=_PNG_PIXELS / _PNG_DPI)
+            picture: bytes = graph.draw(format=format, prog="dot")
+        finally:
+            graph.close()
+    return picture
+
+
+@cache
+def _load_fonts() -> None:
+    """The Fontconfig in pygraphviz warns, on standard error, of harmless settings that are newer than it is."""
+    import pygraphviz
+
+    try:
+        standard_error = os.dup(2)
+    except OSError:
+        return
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        pygraphviz.AGraph(string="digraph { a }").draw(format="svg", prog="dot")
+    finally:
+        os.dup2(standard_error, 2)
+        os.close(standard_error)
+
+
+def svg(dot: str, description: str) -> str:
+    """An SVG with no ids, so that a page can hold any number of them.
+
+    Nodes and edges have their keys in `data-node` and `data-edge`, and coloured parts have the role of
+    their colour in `data-fill` and `data-stroke`.
+    """
+    root = ElementTree.fromstring(drawn(dot, "svg"))
+    for element in list(root.iter()):
+        element.tag = element.tag.removeprefix(f"{{{_NAMESPACE}}}")
+        element.tail = None
+        element[:] = [child for child in element if child.tag != f"{{{_NAMESPACE}}}title"]
+        kind, _, key = element.attrib.pop("id", "").partition("-")
+        if key:
+            element.set(f"data-{kind}", key)
+        for paint in ("fill", "stroke"):
+            if role := _ROLES.get(element.get(paint, "")):
+                element.set(f"data-{paint}", role)
+    root.attrib.update({"xmlns": _NAMESPACE, "role": "img", "aria-label": description})
+    return ElementTree.tostring(root, encoding="unicode")

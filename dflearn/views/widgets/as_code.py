@@ -1,0 +1,83 @@
+"""Writes the Python that opens a widget, for a user who copies their work as a cell."""
+
+from inspect import getattr_static
+
+from IPython.core.getipython import get_ipython
+
+from dflearn.flow.conventions import Conventions
+from dflearn.subject import Subject
+
+_WIDTH = 88
+
+
+def opening(subject: Subject, method: str, *arguments: object, **options: object) -> str:
+    """A call of `method` on the user's variable that holds the program, or else on the program written out."""
+    if name := _variable(subject):
+        return _call(f"{name}.{method}", *arguments, **options)
+    return f"import dflearn\n\n{_program(subject)}.{_call(method, *arguments, **options)}"
+
+
+def _variable(subject: Subject) -> str | None:
+    shell = get_ipython()
+    for name, value in shell.user_ns.items() if shell else ():
+        held = getattr_static(value, "subject", None)
+        is_same = isinstance(held, Subject) and _identity(held) == _identity(subject)
+        if is_same and hasattr(value, "explore") and not name.startswith("_"):
+            return str(name)
+    return None
+
+
+def _identity(subject: Subject) -> object:
+    return subject.source.text if subject.source else _graph(subject), _choices(subject), subject.assumptions
+
+
+def _choices(subject: Subject) -> dict[str, str]:
+    """The arguments of `parse` that differ from its defaults."""
+    now, usual = subject.conventions, Conventions()
+    fields = {"convention": "preset", "level": "level", "arrays": "arrays", "scope": "scope"}
+    chosen = {
+        name: getattr(now, field) for name, field in fields.items() if getattr(now, field) != getattr(usual, field)
+    }
+    return chosen | ({"function": subject.chosen_entry} if subject.chosen_entry else {})
+
+
+def _program(subject: Subject) -> str:
+    loader, content = ("parse", subject.source.text) if subject.source else ("graph", _graph(subject))
+    program = _call(f"dflearn.{loader}", content, **_choices(subject))
+    precondition, infeasible = subject.assumptions.precondition, list(subject.assumptions.infeasible)
+    if precondition or infeasible:
+        return f"{program}.{_call('assuming', precondition, infeasible=infeasible)}"
+    return program
+
+
+def _graph(subject: Subject) -> dict[str, object]:
+    graph = subject.flow.graphs[subject.entry]
+    uses = [use for node in graph.nodes for use in subject.flow.summaries[node].uses]
+    return {
+        "edges": [[edge.source.id, edge.target.id] for edge in graph.edges],
+        "entry": graph.entry.id,
+        "exits": [node.id for node in graph.exits],
+        "defs": {node.id: list(node.defs) for node in graph.nodes if node.defs},
+        "node_uses": {node.id: list(node.c_uses) for node in graph.nodes if node.c_uses},
+        "edge_uses": {
+            f"{edge.source.id}-{edge.target.id}": names
+            for edge in graph.edges
+            if (names := [use.occurrence.var for use in uses if edge in use.edges])
+        },
+    }
+
+
+def _call(function: str, *arguments: object, **options: object) -> str:
+    written = [*map(_literal, arguments), *(f"{name}={_literal(value)}" for name, value in options.items())]
+    return f"{function}({', '.join(written)})"
+
+
+def _literal(value: object) -> str:
+    """Text keeps its lines where quotes allow that, and a long list has an item a line."""
+    if isinstance(value, str) and "\n" in value:
+        is_plain = value.replace("\n", "").replace("\t", "").isprintable()
+        if is_plain and "'''" not in value and not value.endswith(("'", "\\")):
+            return f"r'''{value}'''"
+    if isinstance(value, list) and len(repr(value)) > _WIDTH:
+        return "[\n" + "".join(f"    {item!r},\n" for item in value) + "]"
+    return repr(value)

@@ -1,0 +1,39 @@
+"""What becomes of the user's precondition and declarations when the program is changed in the explorer."""
+
+from contextlib import suppress
+
+from dflearn.errors import DflearnError
+from dflearn.feasibility.verdict_cache import Assumptions
+from dflearn.subject import Subject
+from dflearn.views import words
+
+
+def carried(given: Subject, changed: Subject) -> Subject:
+    """`changed`, with those assumptions of `given` that still make sense. Undoing a change brings them back.
+
+    A declaration names its goal by numbers, which any change may give to another goal.
+    """
+    if (text_of(given), given.conventions, given.entry) == (text_of(changed), changed.conventions, changed.entry):
+        return changed.assuming(given.assumptions)
+    calls_another = changed.entry != given.entry and given.entry in (*changed.flow.graphs, *changed.left_out)
+    if not calls_another:
+        with suppress(DflearnError):
+            return changed.assuming(Assumptions(given.assumptions.precondition))
+    return changed.assuming(Assumptions())
+
+
+def described(given: Subject, now: Subject, declared: int) -> str:
+    """`declared` counts the goals in hand that are infeasible only on the user's word."""
+    sentences = []
+    if precondition := given.assumptions.precondition.strip():
+        aside = "" if now.assumptions.precondition else " It does not fit this program, and is set aside."
+        sentences.append(f"Precondition: {precondition}.{aside}")
+    if declared:
+        sentences.append(f"Declared infeasible, and not proved: {words.counted(declared, 'goal')}.")
+    elif given.assumptions.infeasible and not now.assumptions.infeasible:
+        sentences.append("The declarations of infeasible goals are set aside, since the goals have changed.")
+    return " ".join(sentences)
+
+
+def text_of(subject: Subject) -> str:
+    return subject.source.text if subject.source else ""

@@ -1,0 +1,158 @@
+"""The edges that every run must take on its way to a goal, across calls.
+
+It is a must-analysis with procedure summaries, on the instructions paired with whether a definition is live.
+An edge is necessary if every such path has it. One that is forced only by the values in a run is not found.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial, reduce
+from itertools import pairwise
+from typing import NamedTuple, cast
+
+from dflearn.coverage.goals import Goal, PathGoal
+from dflearn.flow.graph import Edge, Node
+from dflearn.flow.pairs import Link
+from dflearn.flow.worklist import Problem, solve
+from dflearn.ir.analysis.accesses import Access, Location
+from dflearn.ir.analysis.analyse import ModuleAnalysis
+from dflearn.ir.analysis.call_graph import in_flow_order
+from dflearn.ir.analysis.effects import WRITES
+from dflearn.ir.analysis.regions import Kind
+from dflearn.ir.code import Call, Instruction
+from dflearn.ir.values import FunctionAddress, Role
+from dflearn.views.widgets.explorer.views import pairs_of
+
+Route = tuple[Edge, ...]
+State = tuple[Instruction | None, bool]
+"""Where a run is, or None once its function has returned, and whether the definition is live."""
+_ARRIVED = "arrived"
+Place = State | str
+
+
+def necessary_edges(analysis: ModuleAnalysis, goal: Goal) -> Route:
+    """They are in the order of one such path. Queries are not covered, since their goals have no fixed place."""
+    links = [] if isinstance(goal, PathGoal) else [link for pair in pairs_of(goal) for link in pair.links]
+    if links:
+        ways = ((_Search(analysis, link.use.occurrence.node, link).route(), link.edge) for link in links)
+        routes = [_joined(route, [edge] if edge else []) for route, edge in ways if route is not None]
+        return reduce(_common, routes) if routes else ()
+    steps = ([edge for edge in goal.edges if (edge.source, edge.target) == ends] for ends in pairwise(goal.nodes))
+    own = [edges[0] for edges in steps if len(edges) == 1]
+    return _joined(_Search(analysis, goal.nodes[0], None).route() or (), own)
+
+
+class _Context(NamedTuple):
+    """One way to call a function. In function scope, what it does `within` a call counts as done by that call."""
+
+    function: str
+    is_live: bool
+    within: Call | None = None
+
+
+class _Search:
+    """Looks for the use of `link` while its definition is live, or with no link for the start of `node`."""
+
+    def __init__(self, analysis: ModuleAnalysis, node: Node, link: Link | None) -> None:
+        self._analysis, self._node = analysis, node
+        self._definition = analysis.flow.definitions.occurrences[link.definition].site if link else None
+        self._use = link.use.occurrence.site if link else None
+        self._location = cast(Location, link.use.location) if link else None
+        self._summaries: dict[_Context, dict[Place, Route]] = {}
+
+    def route(self) -> Route | None:
+        """None if no path leads there."""
+        first = _Context(self._analysis.calls.entry.name, False)
+        self._summaries, before = {first: {}}, None
+        while before != self._summaries:
+            before = dict(self._summaries)
+            for context, known in reversed(before.items()):
+                found = self._summary(context).items()
+                self._summaries[context] = {end: _common(known.get(end, route), route) for end, route in found}
+        return self._summaries[first].get(_ARRIVED)
+
+    def _summary(self, context: _Context) -> dict[Place, Route]:
+        """What a call needs in order to arrive, and to return with the definition live or not."""
+        function = self._analysis.module.functions[context.function]
+        given = [] if context.within else self._analysis.accesses.on_entry[function.name]
+        is_given = any((access.site.id, access.location) == (self._definition, self._location) for access in given)
+        ends: list[Place] = [(None, False), (None, True), _ARRIVED]
+        order: list[Place] = [(each, live) for each in in_flow_order(function) for live in (False, True)]
+        start: dict[Place, Route] = {(function.entry, context.is_live or is_given): ()}
+        routes = solve(Problem(order + ends, start, partial(self._flow, context.within), _common))
+        return {end: routes[end] for end in ends if end in routes}
+
+    def _flow(self, within: Call | None, place: Place, route: Route) -> Iterator[tuple[Place, Route]]:
+        if isinstance(place, str) or (instruction := place[0]) is None:
+            return
+        accesses = self._accesses(instruction, within)
+        is_used = place[1] and any(access.is_use and access.site.id == self._use for access in accesses)
+        if is_used or (self._use is None and instruction is self._node.statements[0].instructions[0]):
+            yield _ARRIVED, route
+        for end, inside in self._calling(instruction, place[1], within):
+            if isinstance(end, str):
+                yield end, _joined(route, inside)
+                continue
+            is_live = end
+            for access in (access for access in accesses if not access.is_use):
+                is_live = access.site.id == self._definition or (is_live and not access.certain)
+            for transition in instruction.edges:
+                edge = self._analysis.blocks.edge_of.get(transition.id)
+                yield (
+                    (transition.target, is_live),
+                    _joined(route, [*inside, edge] if edge and edge.condition else inside),
+                )
+
+    def _accesses(self, instruction: Instruction, within: Call | None) -> list[Access]:
+        """What the instruction does to the variable, apart from what is followed into a callee."""
+        analysis, location = self._analysis, self._location
+        if within is None or location is None:
+            own = [access for access in analysis.accesses.of[instruction] if access.location == location]
+            if isinstance(instruction, Call) and self._looks_into(instruction):
+                return [access for access in own if access.site not in (instruction.use, instruction.definition)]
+            return own
+        found = []
+        for site, targets, type, sure in analysis.touches.own[instruction]:
+            touched = analysis.accesses.locations(analysis.points_to.origins(targets), type)
+            if location in touched and site.role is Role.DEFINITION:
+                found.append(Access(within.definition, location, "def", sure and touched[location]))
+            elif location in touched:
+                found += [] if site.role in WRITES else [Access(within.use, location, "c", True)]
+        return found
+
+    def _looks_into(self, call: Call) -> bool:
+        """Whether the call stands for accesses that can be told in the callee, where the variable is the same one."""
+        analysis, location = self._analysis, self._location
+        if location is None or analysis.flow.conventions.scope == "program":
+            return False
+        is_own_local = location.region.kind is Kind.LOCAL and location.region.function not in analysis.calls.recursive
+        is_touched = any(location in each for each in analysis.accesses.through_call(call))
+        return is_touched and (is_own_local or location.region.kind is Kind.STATIC)
+
+    def _calling(
+        self, instruction: Instruction, is_live: bool, within: Call | None
+    ) -> Iterator[tuple[bool | str, Route]]:
+        """How the callees can end, with what that needs. A call through a pointer may have none of the program's."""
+        if not (isinstance(instruction, Call) and isinstance(instruction.callee, FunctionAddress)):
+            yield is_live, ()
+        if not isinstance(instruction, Call):
+            return
+        analysis = self._analysis
+        crosses = analysis.flow.conventions.scope == "program"
+        reads, writes = (crosses and self._location in each for each in analysis.accesses.through_call(instruction))
+        inner = within or (instruction if self._looks_into(instruction) else None)
+        for callee in analysis.points_to.callees(instruction, analysis.points_to.states.get(instruction, {})):
+            context = _Context(callee.name, is_live and bool(inner or reads or writes), inner)
+            for end, route in self._summaries.setdefault(context, {}).items():
+                yield end if isinstance(end, str) else end[1] if inner or writes else is_live, route
+            # The pair may also lie wholly in the callee.
+            plain = self._summaries.setdefault(_Context(callee.name, False), {}) if inner and not within else {}
+            if _ARRIVED in plain:
+                yield _ARRIVED, plain[_ARRIVED]
+
+
+def _joined(route: Route, more: Sequence[Edge]) -> Route:
+    return tuple(dict.fromkeys((*route, *more))) if more else route
+
+
+def _common(route: Route, other: Iterable[Edge]) -> Route:
+    return tuple(filter(set(other).__contains__, route))

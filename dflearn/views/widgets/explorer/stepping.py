@@ -1,0 +1,79 @@
+"""A run stopped part of the way through, as the JSON that the browser draws."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from dflearn.flow.graph import Node
+from dflearn.runtime.snapshot import CellView, VariableView
+from dflearn.runtime.trace import Trace
+from dflearn.subject import Subject
+from dflearn.views.widgets.explorer import views
+from dflearn.views.widgets.explorer.views import View
+
+
+@dataclass(frozen=True)
+class Pause:
+    """The run is in `node` after `step` steps, and `trace` is what it has done so far."""
+
+    step: int
+    node: Node
+    trace: Trace
+    view: View
+
+
+def pause(subject: Subject, test: str, step: int) -> Pause:
+    node, trace, state = (_in_program if subject.source else _on_path)(subject, test, step)
+    so_far = {"nodes": views.keys(trace.nodes), "edges": views.keys(trace.edges), "output": views.output(trace.output)}
+    return Pause(step, node, trace, {"step": step, "node": node.key} | so_far | state)
+
+
+def _in_program(subject: Subject, test: str, step: int) -> tuple[Node, Trace, View]:
+    now = subject.snapshot(test, step)
+    areas = [_area(f"{frame.function}(), line {frame.line}", frame.variables, "") for frame in now.frames]
+    if now.more_frames:
+        areas.append(_area("Callers", (), f"{now.more_frames:,} more calls are not shown."))
+    if now.globals:
+        areas.append(_area("Globals", now.globals, ""))
+    allocated = [made for made in now.heap if "@" in made.name]
+    if given := [made for made in now.heap if "@" not in made.name]:
+        areas.append(_area("Given by the test", given, ""))
+    if allocated or now.more_heap:
+        areas.append(_area("Heap", allocated, f"{now.more_heap:,} more are not shown." if now.more_heap else ""))
+    _tell_apart(areas, {made.key: made.name for made in allocated})
+    where = f"Line {now.next.line} is next." if now.next else "The run has ended."
+    return now.node, now.trace, {"where": where, "next": views.offsets([now.next] if now.next else []), "areas": areas}
+
+
+def _tell_apart(areas: list[View], allocations: dict[str, str]) -> None:
+    """All that one `malloc` makes share its name, so each gets its own number, and so do the pointers to it."""
+    for variable in (variable for area in areas for variable in area["variables"]):
+        if variable["key"] in allocations:
+            variable["name"] += f"#{variable['key']}"
+        for cell in variable["cells"]:
+            if name := allocations.get(cell["target"]):
+                cell["value"] = cell["value"].replace(name, f"{name}#{cell['target']}", 1)
+
+
+def _on_path(subject: Subject, test: str, step: int) -> tuple[Node, Trace, View]:
+    """A graph with no program has no values, only the definition that each variable last had."""
+    run = subject.run(test, step)
+    last = {var: node for node in run.nodes for var in node.defs}
+    variables = (
+        VariableView(var, var, "", (CellView("", "", node, None, None),)) for var, node in sorted(last.items())
+    )
+    areas = [_area("Live definitions", variables, "")]
+    return run.nodes[-1], run.trace, {"where": f"At node {run.nodes[-1].id}.", "next": [], "areas": areas}
+
+
+def _area(title: str, variables: Iterable[VariableView], note: str) -> View:
+    shown = [
+        {"key": v.key, "name": v.name, "type": v.type, "more": v.has_more, "cells": list(map(_cell, v.cells))}
+        for v in variables
+    ]
+    return {"title": title, "variables": shown, "note": note}
+
+
+def _cell(cell: CellView) -> View:
+    node, spans = cell.defined_in, views.offsets([cell.defined_at] if cell.defined_at else [])
+    origin = node and {"id": str(node.id), "nodes": [node.key], "spans": spans}
+    return {"label": cell.label, "value": cell.value, "origin": origin, "target": cell.points_to}

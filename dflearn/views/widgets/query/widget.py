@@ -1,0 +1,204 @@
+"""The query widget's state, and its answers to the browser."""
+
+import re
+from collections.abc import Iterable
+from threading import Event
+
+from dflearn.coverage.goals import Goal
+from dflearn.coverage.measure import Coverage, Measured
+from dflearn.coverage.suite import Suite
+from dflearn.coverage.verdicts import Blocked, Infeasible
+from dflearn.errors import DflearnError
+from dflearn.feasibility.verdict_cache import VerdictCache
+from dflearn.subject import Subject
+from dflearn.views import html, run_reports, words
+from dflearn.views.automaton import AutomatonFigure
+from dflearn.views.widgets import as_code
+from dflearn.views.widgets.explorer import focus
+from dflearn.views.widgets.explorer import views as shared
+from dflearn.views.widgets.explorer.bench import Case
+from dflearn.views.widgets.explorer.deciding import Deciding
+from dflearn.views.widgets.explorer.views import View
+from dflearn.views.widgets.explorer.workbench import FIRST_QUERY, Workbench, part
+from dflearn.views.widgets.query import views
+
+
+class QueryWidget(Workbench):
+    """It always has a good query: the last one. The browser keeps what is being typed."""
+
+    script = "views/widgets/static/query/main.js"
+    styles = (
+        "views/widgets/static/explorer/layout.css",
+        "views/widgets/static/explorer/panes.css",
+        "views/widgets/static/query/editor.css",
+        "views/widgets/static/query/query.css",
+    )
+
+    query_view = part()
+    suite_view = part()
+
+    def __init__(self, subject: Subject, text: str = "", tests: Iterable[str] = (), budget: float = 1) -> None:
+        text = text.rstrip() or FIRST_QUERY
+        subject.query(text)
+        super().__init__(subject, text, budget)
+        self._function: str | None = None
+        self._dot = ""
+        self._suite: tuple[VerdictCache, Suite] | None = None
+        self.program_view = views.program(self.subject)
+        with self._changing():
+            for test in tests:
+                self._add(test)
+                self._given_tests.append(test.strip())
+            self.set_query(text)
+
+    @property
+    def text(self) -> str:
+        """The last good query."""
+        return self._bench.criterion
+
+    @property
+    def suite(self) -> list[str] | None:
+        """The tests that `generate` found for this query, once it has."""
+        found = self._found_suite()
+        return None if found is None else [run.trace.test for run in found.runs]
+
+    def _choose_query(self, text: str) -> None:
+        text = re.sub("\r\n?", "\n", text)
+        with self._changing():
+            query = self.subject.query(text)
+            self._bench.choose(text)
+            self._query, self._wants_suite = query, False
+            self._shown = self._bench.goals[: shared.MOST_GOALS]
+            self._select(None)
+            self.query_view = {"text": text, "filters": views.filters(query, text), "notes": list(query.notes)}
+            self.table_view = views.table(self._bench.goals)
+            self._show(self._function)
+            self._decide()
+
+    def on_add_test(self, text: str) -> None:
+        with self._changing():
+            self._add(text)
+
+    def generate(self) -> None:
+        """Looks for a smallest suite in the background. It is in `suite` after `wait()`."""
+        with self._changing():
+            self._wants_suite = True
+            self._decide()
+
+    def still(self) -> str:
+        figure = AutomatonFigure(self.subject, self._query, self._function)
+        return figure._repr_html_() + html.printed(run_reports.coverage(self.subject, self.coverage))
+
+    def on_generate(self) -> None:
+        self.generate()
+
+    def on_add_suite(self) -> None:
+        with self._changing():
+            for test in self.suite or ():
+                self._add(test)
+
+    def on_remove_test(self, number: int) -> None:
+        with self._changing():
+            if self._cases.pop(number, None) and self._is_selected(number):
+                self._select(None)
+
+    def on_select_test(self, number: int | None) -> None:
+        with self._changing():
+            self._select(self._cases.get(number or 0))
+
+    def on_select(self, key: int | None) -> None:
+        """`key` is a goal's place in the list."""
+        with self._changing():
+            goal = None if key is None or key >= len(self._shown) else self._shown[key]
+            self._select(None if goal is self._selected else goal)
+            if goal and self._function not in (None, goal.nodes[0].function, goal.function):
+                self._show(goal.function)
+
+    def on_show_function(self, name: str | None) -> None:
+        """None stands for all of them."""
+        with self._changing():
+            self._show(name)
+
+    def _reset(self) -> None:
+        self._list_given_tests()
+        self._choose_query(self._given_criterion)
+
+    def _code(self) -> str:
+        return as_code.opening(self.subject, "query", self.text, self.tests)
+
+    def _is_selected(self, number: int) -> bool:
+        return isinstance(self._selected, Case) and self._selected.number == number
+
+    def _select(self, chosen: Goal | Case | None) -> None:
+        self._selected = chosen
+        self._marks = views.marks(views.marked_by(chosen) if isinstance(chosen, Goal) else ())
+        if isinstance(chosen, Case) and isinstance(self._bench.measured(chosen.text), Measured):
+            self._marks = views.marks(views.taken(self._query, chosen.text))
+
+    def _show(self, function: str | None) -> None:
+        """The picture has no marks, so it changes only if the automaton does. One too large gives way to the entry."""
+        figure = AutomatonFigure(self.subject, self._query, function, compact=True)
+        view: View = {
+            "function": function or self.subject.entry,
+            "all": not function,
+            "steps": views.steps(self._query),
+        }
+        try:
+            view["svg"] = self.graph_view["svg"] if figure.dot == self._dot else figure.svg
+            self._dot = figure.dot
+        except DflearnError as error:
+            if function is None and not self.graph_view:
+                return self._show(self.subject.entry)
+            view |= {"svg": "", "error": str(error)}
+            self._dot = ""
+        self._function, self.graph_view = function, view
+        return None
+
+    def _found_suite(self) -> Suite | None:
+        """A search that was under way for an earlier query may end late."""
+        judge, found = self._suite or (None, None)
+        return found if judge is self._bench.judge else None
+
+    def _request(self, after: Deciding | None) -> Deciding:
+        if not self._wants_suite or self._found_suite():
+            return super()._request(after)
+        judge = self._bench.judge
+
+        def search(stop: Event) -> None:
+            self._suite = judge, judge.suite((), self._budget, stop=stop)
+
+        return Deciding(judge, self._bench.goals, self._budget, self._refresh, after, search)
+
+    def _publish(self) -> None:
+        bench, cases, coverage = self._bench, list(self._cases.values()), self.coverage
+        numbers = [case.number for case in bench.counted(cases)]
+        details = [views.detail(coverage, goal, numbers) for goal in self._shown]
+        self.results_view = shared.results(bench, cases, coverage, self._shown) | {"details": details}
+        unknown = self._publish_solver(coverage)
+        assert self._deciding
+        if found := self._found_suite():
+            self.suite_view = views.suite(found, coverage)
+        else:
+            self.suite_view = {"searching": self._wants_suite and self._deciding.state == "running"}
+        chosen = self._selected
+        self.run_view = {"number": chosen.number} if isinstance(chosen, Case) else {}
+        if isinstance(chosen, Goal):
+            self.focus_view = self._marks | self._about_goal(chosen, coverage, numbers, unknown)
+        else:
+            self.focus_view = self._marks | self._about_test(chosen, coverage) if chosen else {}
+
+    def _about_goal(self, goal: Goal, coverage: Coverage, numbers: list[int], unknown: str) -> View:
+        view = {"title": goal.name, "text": f"A test must {goal.description}.", "key": self._shown.index(goal)}
+        view |= focus.verdict(coverage, goal, numbers, unknown)
+        if isinstance(verdict := coverage.verdicts.get(goal), Infeasible | Blocked):
+            return view | {"clash": shared.offsets(verdict.spans)}
+        witnesses = focus.witnesses(coverage, goal)
+        return view | ({"offer": "add", "witnesses": witnesses} if view["status"] == "feasible" else {})
+
+    def _about_test(self, case: Case, coverage: Coverage) -> View:
+        measured = self._bench.measured(case.text)
+        if isinstance(measured, DflearnError):
+            return {"title": f"t{case.number}", "text": str(measured)}
+        covers = f"Alone it covers {words.counted(len(coverage.met_by([measured])), 'goal')}."
+        said = ["The edges that it takes are marked.", shared.not_counted(measured) or covers, measured.trace.fault]
+        return {"title": f"t{case.number}", "text": " ".join(str(sentence) for sentence in said if sentence)}

@@ -1,0 +1,76 @@
+"""Phrases that the figures, the tables and the widgets share."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from dflearn.flow.node_ids import path_text
+from dflearn.subject import Subject
+
+MARKS = {"covered": "✓", "feasible": "○", "infeasible": "✕", "blocked": "⊘", "unknown": "?"}
+"""A goal's status, for those who cannot tell the colours apart."""
+
+KINDS = {"def": "def", "c": "c-use", "p": "p-use"}
+
+_PATH_ENDS = 30
+_NAMED_FUNCTIONS = 8
+
+
+def printable(text: str) -> str:
+    """The text with each control character, and each one that reorders text, written as its escape."""
+    return text if text.isprintable() else "".join(map(_printable, text))
+
+
+def _printable(character: str) -> str:
+    if character == "\t" or unicodedata.category(character) == "Zs":
+        return " "
+    return character if character.isprintable() else character.encode("unicode_escape").decode()
+
+
+def clipped(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def set_text(members: Iterable[object]) -> str:
+    return "{" + (", ".join(map(str, members)) or " ") + "}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def ranges(numbers: Sequence[int]) -> str:
+    """Rising numbers, such as "1–4, 7"."""
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and runs[-1][1] == number - 1:
+            runs[-1][1] = number
+        else:
+            runs.append([number, number])
+    return ", ".join(str(first) if first == last else f"{first}–{last}" for first, last in runs)
+
+
+def short_path(ids: list[int]) -> str:
+    """A long path loses its middle, and says so."""
+    if len(ids) <= 3 * _PATH_ENDS:
+        return path_text(ids)
+    hidden = len(ids) - 2 * _PATH_ENDS
+    return f"{path_text(ids[:_PATH_ENDS])} … {hidden:,} more … {path_text(ids[-_PATH_ENDS:])}"
+
+
+def conventions_used(subject: Subject) -> str:
+    """Level, arrays and scope mean nothing without a program."""
+    used = str(subject.conventions) if subject.source else f"{subject.conventions.preset} conventions"
+    return f"By the {used}."
+
+
+def left_out(subject: Subject) -> str:
+    """A sentence about the functions that were not analysed, or nothing."""
+    if not (names := subject.left_out):
+        return ""
+    more = f" and {len(names) - _NAMED_FUNCTIONS:,} more" if len(names) > _NAMED_FUNCTIONS else ""
+    them = "it" if len(names) == 1 else "them"
+    return f"Left out, since {subject.entry} never calls {them}: {', '.join(names[:_NAMED_FUNCTIONS])}{more}."
+
+
+def points_text(points: float) -> str:
+    return f"{round(points, 2):g} point{'s' * (points != 1)}"

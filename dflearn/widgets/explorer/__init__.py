@@ -1,5 +1,0 @@
-"""The explorer: source, graph and goals side by side, lit up by tests."""
-
-from dflearn.widgets.explorer.widget import Explorer
-
-__all__ = ["Explorer"]
