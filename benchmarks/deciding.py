@@ -22,7 +22,7 @@ def measure(name: str, scope: str) -> dict:
     report = program.decide()
     seconds = time.perf_counter() - start
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    meter, met = program.subject.meter("all-uses"), set()
+    meter, met = program.subject.analyser("all-uses").meter, set()
     start = time.perf_counter()
     for test in Sampler(program.subject.runner, seed=1).tests():
         met |= meter.measure(test, 2_000).met

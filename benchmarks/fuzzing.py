@@ -105,7 +105,7 @@ def queries(random: Random) -> Trials:
 
     def measure_and_decide(name: str, text: str) -> None:
         subjects[name].query(text)
-        subjects[name].cover(samples[name], text, steps=STEPS, budget=0.01)
+        subjects[name].analyser(text).cover(samples[name], steps=STEPS, budget=0.01)
 
     while True:
         name, text = random.choice([*subjects, "ranking"]), mutated(random, random.choice(corpus), corpus)

@@ -48,7 +48,7 @@ def measured(rounds: int) -> str:
     import dflearn
 
     subject, test = dflearn.parse(LOOP).subject, f"n={rounds}"
-    meter = subject.meter(TRIPLES)
+    meter = subject.analyser(TRIPLES).meter
     steps = meter.measure(test, 10**8).trace.steps
     watched, plain = seconds(lambda: meter.measure(test, 10**8), 3), seconds(lambda: subject.runner.run(test, 10**8), 3)
     return (

@@ -53,3 +53,5 @@ EXPERIMENT_POOL = range(10, 5_001)
 EXPERIMENT_RUNS = 1_000_000
 
 SUITE_BYTES = 20_000_000
+BUDGET = 1_000
+"""The largest factor by which the solver's work may be scaled."""

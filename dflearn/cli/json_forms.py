@@ -8,7 +8,7 @@ from dflearn.coverage.measure import Coverage
 from dflearn.coverage.verdicts import Blocked, Feasible, Infeasible, Verdict
 from dflearn.flow.anomalies import Anomaly
 from dflearn.flow.conventions import Conventions
-from dflearn.flow.graph import Node, Occurrence
+from dflearn.flow.graph import Access, Node
 from dflearn.flow.node_ids import Line
 from dflearn.flow.pairs import Pair
 from dflearn.flow.paths import Path
@@ -43,7 +43,7 @@ def block(node: Node) -> Json:
     return ids(id=node.id) | {"function": node.function} | sets
 
 
-def occurrence(found: Occurrence) -> Json:
+def occurrence(found: Access) -> Json:
     span = found.span
     place = {"line": span.line, "column": span.column, "length": span.end - span.start} if span else {}
     return {"var": found.var, "kind": found.kind, **ids(node=found.node.id), "certain": found.certain} | place

@@ -15,13 +15,13 @@ from dflearn.flow.data_flow import DataFlow
 from dflearn.flow.graph import Edge, Graph, Node
 from dflearn.flow.pairs import Pair, Row, rows
 from dflearn.flow.paths import Listing, Path
-from dflearn.ir.code import Branch
+from dflearn.ir.code import Branch, statements_of
 
 
 def pair_goal(flow: DataFlow, pair: Pair) -> PairGoal:
     unit = flow.conventions.unit
     use = f"its use at {unit} {pair.use}" if pair.to is None else f"its use on the edge {pair.use_text}"
-    ends = [o for link in pair.links for o in (flow.definitions.occurrences[link.definition], link.use.occurrence)]
+    ends = [o for link in pair.links for o in (flow.definitions[link.definition], link.use.access)]
     return PairGoal(
         str(pair),
         f"carry {pair.var} from its definition at {unit} {pair.definition} to {use}",
@@ -38,7 +38,7 @@ def _uses(kinds: str, flow: DataFlow) -> Iterator[Goal]:
 
 def _some_use(flow: DataFlow, row: Row) -> Iterator[Goal]:
     if pairs := tuple(pair for pair in row.pairs if not pair.shadowed):
-        made = [flow.definitions.occurrences[link.definition] for pair in pairs for link in pair.links]
+        made = [flow.definitions[link.definition] for pair in pairs for link in pair.links]
         yield AnyPairGoal(
             f"d{row.node}({row.var})",
             f"carry {row.var} from its definition at {flow.conventions.unit} {row.node} to any of its uses",
@@ -86,7 +86,7 @@ def _edges(flow: DataFlow) -> Iterator[Goal]:
 def _conditions(flow: DataFlow) -> Iterator[Goal]:
     """Each condition of each decision, both ways. A switch has only its edges, and so has a bare graph."""
     for node in flow.nodes:
-        decision = node.statements[-1] if node.statements else None
+        decision = statements_of(node)[-1] if node.spans else None
         if decision is None or decision.kind == "switch":
             yield from map(_edge, node.edges if decision or len(node.edges) > 1 else ())
             continue

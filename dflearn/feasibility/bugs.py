@@ -13,7 +13,7 @@ from dflearn.flow.graph import Node
 from dflearn.flow.worklist import reverse_postorder
 from dflearn.ir.analysis.analyse import ModuleAnalysis
 from dflearn.ir.analysis.call_graph import possible_successors
-from dflearn.ir.code import Branch, Call, Instruction, Return, Statement
+from dflearn.ir.code import Branch, Call, Instruction, Return, Statement, statements_of
 from dflearn.runtime.trace import Trace
 
 _WORK = 200_000
@@ -155,6 +155,6 @@ def _is_spared(trace: Trace, statement: Statement, node: Node) -> bool:
         return False
     if fault and fault.is_endless:
         return False
-    later = node.statements[node.statements.index(statement) :]
+    later = statements_of(node)[statements_of(node).index(statement) :]
     got_further = any(at in later for at in fault.statements) if fault else not node.edges
     return got_further or not trace.edges.isdisjoint(node.edges)

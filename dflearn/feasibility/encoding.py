@@ -8,6 +8,7 @@ from dflearn.coverage.measure import Meter, events_of
 from dflearn.feasibility import invariants, recursion
 from dflearn.feasibility.matching import Matching
 from dflearn.feasibility.parts import BothEdges
+from dflearn.feasibility.precondition import Precondition
 from dflearn.feasibility.smt import horn
 from dflearn.feasibility.smt.solver import Answer, Session, SmtSolver
 from dflearn.feasibility.smt.theory import Theory
@@ -16,7 +17,6 @@ from dflearn.feasibility.symbolic.executor import Executor
 from dflearn.feasibility.symbolic.formula import CUT, FINISHED, GUESS, Depth, Formula, Rounds
 from dflearn.feasibility.terms import Term, Terms, cone
 from dflearn.ir.types import Floating
-from dflearn.languages.c.precondition import Precondition
 from dflearn.runtime.executable import Executable
 
 WORK_PER_TERM_MADE = 60

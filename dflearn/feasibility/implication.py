@@ -14,6 +14,7 @@ from dflearn.coverage.patterns import EMPTY, Take, atoms, length
 from dflearn.feasibility import invariants
 from dflearn.feasibility.encoding import WORK_PER_TERM_MADE
 from dflearn.feasibility.matching import Matching, rounds_needed
+from dflearn.feasibility.precondition import Precondition
 from dflearn.feasibility.smt.solver import Session, SmtSolver
 from dflearn.feasibility.smt.theory import Theory
 from dflearn.feasibility.symbolic.evaluator import TooLarge
@@ -24,7 +25,6 @@ from dflearn.feasibility.symbolic.state import Frame, State
 from dflearn.feasibility.terms import Term, Terms
 from dflearn.flow.graph import Node
 from dflearn.ir import code
-from dflearn.languages.c.precondition import Precondition
 from dflearn.runtime.executable import Executable
 
 _WORK, _QUESTION, _MOST_TERMS = 3_000_000, 400_000, 8_000

@@ -14,7 +14,6 @@ from dflearn.feasibility.smt.solver import WORK, SmtSolver
 from dflearn.flow.data_flow import DataFlow
 from dflearn.flow.graph import Node
 from dflearn.flow.node_ids import path_text
-from dflearn.languages.graph.description import FUNCTION
 from dflearn.runtime.trace import Move
 from dflearn.runtime.walks import Walker, exercised
 
@@ -30,7 +29,7 @@ class PathSearch:
 
     def __init__(self, flow: DataFlow, meter: Meter) -> None:
         self._flow = flow
-        self._graph = flow.graphs[FUNCTION]
+        self._graph = flow.entry
         self.pool = Pool(meter, lambda test: True)
         self._impossible: set[frozenset[Goal]] = set()
         self.stop = Event()

@@ -126,7 +126,7 @@ class Explainer:
         flow, entry = self._analysis.flow, self._analysis.calls.entry
         links = (link for pair in flow.pairs if pair.def_function == entry.name for link in pair.links)
         return isinstance(entry.entry, Enter) and any(
-            flow.definitions.occurrences[link.definition].site == entry.entry.site.id for link in links
+            flow.definitions[link.definition].site == entry.entry.site.id for link in links
         )
 
     def _core(self, goal: Goal, mind_faults: bool) -> tuple[Term, ...] | None:

@@ -18,11 +18,11 @@ from dflearn.feasibility.matching import rounds_needed
 from dflearn.feasibility.parts import Parts
 from dflearn.feasibility.pathless import pathless
 from dflearn.feasibility.pool import Pool, is_endless
+from dflearn.feasibility.precondition import Precondition
 from dflearn.feasibility.reasons import LABELLED, Explainer, Explanation
 from dflearn.feasibility.smt.solver import WORK, SmtSolver
 from dflearn.feasibility.symbolic.formula import Depth
 from dflearn.feasibility.terms import Terms
-from dflearn.languages.c.precondition import Precondition
 from dflearn.runtime.sampling import SAMPLE_STEPS, Sampler
 from dflearn.runtime.trace import Runner
 
@@ -56,7 +56,7 @@ class FeasibilitySearch:
         self._open: dict[Goal, None] = {}
         # A pointer may make a du-path's definition in an earlier round than the one in which the path starts.
         flow = runner.executable.analysis.flow
-        may_define = not all(definition.certain for definition in flow.definitions.occurrences)
+        may_define = not all(definition.certain for definition in flow.definitions)
         self._rounds_per_goal = 3 if meter.tours and meter.tours.of_pair and may_define else 2
         if meter.monitors:
             self._rounds_per_goal = rounds_needed(meter.monitors.goals)

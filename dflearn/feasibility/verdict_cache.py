@@ -23,8 +23,8 @@ from dflearn.runtime.walks import Walker
 
 if TYPE_CHECKING:
     from dflearn.feasibility.path_search import PathSearch
+    from dflearn.feasibility.precondition import Precondition
     from dflearn.feasibility.search import FeasibilitySearch
-    from dflearn.languages.c.precondition import Precondition
 
 OnVerdict = Callable[[Goal, Verdict], object]
 _SAMPLES_FOR_A_SUITE = 300
@@ -52,9 +52,7 @@ class VerdictCache:
         meter: Meter,
         precondition: "Precondition | None",
         declared: Iterable[str],
-        notes: tuple[str, ...] = (),
     ) -> None:
-        self.notes = notes
         self._flow = flow
         self._runner = runner
         self.meter = meter

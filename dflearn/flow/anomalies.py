@@ -86,7 +86,7 @@ def in_a_bare_graph(flow: DataFlow, graph: Graph) -> tuple[Anomaly, ...]:
         events[node] = [Event("use", var, var, node) for var in node.c_uses]
         events[node] += [Event("def", var, var, node, watched=True) for var in node.defs]
         for edge in node.edges:
-            used = (use.occurrence.var for use in flow.summaries[node].uses if edge in use.edges)
+            used = (use.access.var for use in flow.summaries[node].uses if edge in use.access.edges)
             events[edge] = [Event("use", var, var, node) for var in used]
 
     def successors(step: Node | Edge | None) -> Sequence[Node | Edge]:

@@ -1,18 +1,18 @@
-"""The result of the analysis, for a program or for a graph with no program."""
+"""From graphs to their def-use pairs. `DataFlow.of` takes the three steps."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from dflearn.errors import DflearnError, suggestion
-from dflearn.flow import reaching
 from dflearn.flow.conventions import Conventions
-from dflearn.flow.graph import Graph, Node, Occurrence
+from dflearn.flow.graph import Access, Graph, Node
 from dflearn.flow.node_ids import part_of
 from dflearn.flow.pairs import Pair, find_pairs
-from dflearn.flow.reaching import Definitions, Summary, Transfer, members
-from dflearn.flow.worklist import visits
+from dflearn.flow.reaching import Definitions, Summary, members, reaching_definitions
+from dflearn.flow.summaries import Summariser
+from dflearn.flow.worklist import solve, visits
 
 
 class Definition(NamedTuple):
@@ -31,53 +31,75 @@ class Visit:
 
     round: int
     node: Node
-    live_in: tuple[Definition, ...]
+    reach_in: tuple[Definition, ...]
     gen: tuple[Definition, ...]
     kill: tuple[Definition, ...]
-    live_out: tuple[Definition, ...]
+    reach_out: tuple[Definition, ...]
+
+
+class Solution(NamedTuple):
+    """Each node's summary, the definitions that precede each function, and those that reach the top of each node."""
+
+    summaries: dict[Node, Summary]
+    on_entry: dict[str, int]
+    reaching: dict[Node, int]
+
+
+def within_functions(graphs: dict[str, Graph], summariser: Summariser) -> Solution:
+    """Reaching definitions in each function by itself."""
+    summaries = {node: summariser.summary(node) for graph in graphs.values() for node in graph.nodes}
+    reaching: dict[Node, int] = {}
+    for function, graph in graphs.items():
+        reaching |= solve(reaching_definitions(summaries, summariser.on_entry[function]).on(graph))
+    return Solution(summaries, summariser.on_entry, reaching)
 
 
 @dataclass(frozen=True, eq=False)
 class DataFlow:
-    """`live` has the definitions that reach each node, and `on_entry` those that precede each function."""
+    """The graphs of a program's functions, with their reaching definitions and their pairs."""
 
     conventions: Conventions
     graphs: dict[str, Graph]
     definitions: Definitions
     summaries: dict[Node, Summary]
     on_entry: dict[str, int]
-    live: dict[Node, int]
+    reaching: dict[Node, int]
     pairs: tuple[Pair, ...]
 
     @classmethod
     def of(
         cls,
-        conventions: Conventions,
         graphs: dict[str, Graph],
-        definitions: Definitions,
-        summaries: dict[Node, Summary],
-        on_entry: dict[str, int],
-        live: dict[Node, int],
+        conventions: Conventions,
+        solved: Callable[[dict[str, Graph], Summariser], Solution] = within_functions,
     ) -> "DataFlow":
-        _attach_sets(definitions, summaries)
-        pairs = find_pairs(definitions, summaries, live, conventions)
-        return cls(conventions, graphs, definitions, summaries, on_entry, live, pairs)
+        """Numbers the definitions, finds those that reach each node, and pairs them with the node's uses."""
+        summariser = Summariser(graphs.values(), by_statement=conventions.level == "line")
+        summaries, on_entry, reaching = solved(graphs, summariser)
+        _attach_sets(summariser.definitions, summaries)
+        pairs = find_pairs(summariser.definitions, summaries, reaching, conventions)
+        return cls(conventions, graphs, summariser.definitions, summaries, on_entry, reaching, pairs)
+
+    @property
+    def entry(self) -> Graph:
+        """The graph in which a test path lies, where there is no program to run."""
+        return next(iter(self.graphs.values()))
 
     @cached_property
     def nodes(self) -> tuple[Node, ...]:
         return tuple(node for graph in self.graphs.values() for node in graph.nodes)
 
     @cached_property
-    def occurrences(self) -> tuple[Occurrence, ...]:
+    def accesses(self) -> tuple[Access, ...]:
         """Every definition and use, local ones too, in source order. On one spot, the use comes first."""
-        uses = [use.occurrence for node in self.nodes for use in self.summaries[node].uses]
-        defined = [occurrence for occurrence in self.definitions.occurrences if occurrence.kind == "def"]
+        uses = [use.access for node in self.nodes for use in self.summaries[node].uses]
+        defined = [access for access in self.definitions if access.kind == "def"]
         unique = {(o.var, o.kind, o.node, o.site): o for o in uses + defined}
         return tuple(sorted(unique.values(), key=lambda o: o.span.start if o.span else o.node.key))
 
     @cached_property
     def variables(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(occurrence.var for occurrence in self.occurrences))
+        return tuple(dict.fromkeys(access.var for access in self.accesses))
 
     def check_variable(self, var: str) -> None:
         if var not in self.variables:
@@ -94,46 +116,37 @@ class DataFlow:
         raise DflearnError(f"There is no {id}, only {parts}." if parts else f"No statement starts on line {int(id)}.")
 
     def named(self, definitions: int) -> tuple[Definition, ...]:
-        found = (self.definitions.occurrences[number] for number in members(definitions))
+        found = (self.definitions[number] for number in members(definitions))
         return tuple(sorted({Definition(o.var, o.node.id) for o in found if o.kind == "def"}))
 
-    def live_at(self, id: int) -> tuple[Definition, ...]:
-        return self.named(self.live[self.nodes_numbered(id)[0]])
+    def reaching_at(self, id: int) -> tuple[Definition, ...]:
+        return self.named(self.reaching[self.nodes_numbered(id)[0]])
 
     def visits(self, function: str) -> Iterator[Visit]:
-        """The steps by which the solver found `live`. A node's last visit shows its final sets."""
-        graph = self.graphs[function]
+        """The steps by which the solver found `reaching`. A node's last visit shows its final sets."""
+        graph, analysis = self.graphs[function], reaching_definitions(self.summaries, self.on_entry[function])
         leave_a_node = self.on_entry[function]
         for node in graph.nodes:
-            leave_a_node |= self._transfer(node).gen
-        live: dict[Node, int] = {}
-        for round, node in visits(reaching.problem(graph, self.summaries, self.on_entry[function]), live):
-            transfer = self._transfer(node)
+            leave_a_node |= self.summaries[node].transfer.gen
+        reaching: dict[Node, int] = {}
+        for round, node in visits(analysis.on(graph), reaching):
+            transfer, entering = self.summaries[node].transfer, reaching[node]
             gen = self.named(transfer.gen)
             kill = tuple(killed for killed in self.named(transfer.kill & leave_a_node) if killed not in gen)
-            yield Visit(round, node, self.named(live[node]), gen, kill, self.named(transfer(live[node])))
-
-    def _transfer(self, node: Node) -> Transfer:
-        """What the node does on any of its ways out."""
-        summary = self.summaries[node]
-        ways = [*summary.along.values(), *([summary.at_exit] if summary.at_exit else [])]
-        gen, kill = 0, ways[0].kill if ways else 0
-        for way in ways:
-            gen, kill = gen | way.gen, kill & way.kill
-        return Transfer(gen, kill)
+            yield Visit(round, node, self.named(entering), gen, kill, self.named(analysis.transfer(node, entering)))
 
 
 def _attach_sets(definitions: Definitions, summaries: dict[Node, Summary]) -> None:
     """Give each node its def, c-use and p-use sets."""
     defined: dict[Node, list[str]] = {node: [] for node in summaries}
-    for occurrence in definitions.occurrences:
-        if occurrence.kind == "def":
-            defined[occurrence.node].append(occurrence.var)
+    for access in definitions:
+        if access.kind == "def":
+            defined[access.node].append(access.var)
     for node, summary in summaries.items():
         node.defs = _set_of(defined[node])
         is_global = (use for use in summary.uses if use.exposed or use.inner or not use.local)
-        node.c_uses = _set_of(use.occurrence.var for use in is_global if use.occurrence.kind == "c")
-        node.p_uses = _set_of(use.occurrence.var for use in summary.uses if use.occurrence.kind == "p")
+        node.c_uses = _set_of(use.access.var for use in is_global if use.access.kind == "c")
+        node.p_uses = _set_of(use.access.var for use in summary.uses if use.access.kind == "p")
 
 
 def _set_of(names: Iterable[str]) -> tuple[str, ...]:

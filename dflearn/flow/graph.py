@@ -1,35 +1,77 @@
-"""The def-use graph, as plain data."""
+"""The control-flow graph, whose nodes list their definitions and uses in order."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, NamedTuple
 
 from dflearn.flow.span import Span
-from dflearn.ir.code import Outcome, Statement
+
+Outcome = bool | str
+"""How a decision went: true, false, or the labels of a switch such as "case 1, case 2"."""
+
+
+class Access(NamedTuple):
+    """A definition or a use of the variable `var`, in `node`. A p-use lies on `edges`.
+
+    `kind` is "def", "c" or "p". Two more kinds kill as definitions do, but form no pairs: "none" for a declaration that
+    gives no value, and "outside" for a value that comes from outside the code.
+
+    `location` is the memory that it touches, since two variables can have one name. It is not `certain` if a pointer or
+    a call may touch something else instead. `site` numbers the spots in the text, and several accesses can share one.
+    """
+
+    var: str
+    kind: str
+    node: "Node"
+    location: Any
+    span: Span | None = None
+    site: int = -1
+    certain: bool = True
+    edges: "tuple[Edge, ...]" = ()
+
+    @property
+    def is_use(self) -> bool:
+        return self.kind in ("c", "p")
+
+    def __repr__(self) -> str:
+        return f"Access(var={self.var!r}, kind={self.kind!r}, node={self.node.id}, certain={self.certain})"
+
+
+@dataclass(eq=False, slots=True)
+class Step:
+    """Accesses that happen one after the other. A node needs several steps where it branches inside, as `a && b` does.
+
+    Control goes `onward` to a later step of the node, along an edge, or with None out of the function. `statement`
+    counts the function's statements in the order of the text. `code` is for the language's own use.
+    """
+
+    accesses: Sequence[Access]
+    onward: "Sequence[Step | Edge | None]"
+    statement: int = 0
+    code: Any = None
 
 
 @dataclass(eq=False)
 class Node:
     """A basic block, or at line level one statement.
 
-    `id` is the number that users see, and `key` counts the program's nodes from 0. `c_uses` has only those that no
-    definition in the node precedes.
+    `id` is the number that users see, and `key` counts the program's nodes from 0. `spans` are its statements in the
+    text. `c_uses` has only the variables that no definition in the node precedes.
     """
 
     key: int
     id: int
     function: str
     code: tuple[str, ...] = ()
-    statements: tuple[Statement, ...] = field(default=(), repr=False)
+    spans: tuple[Span, ...] = field(default=(), repr=False)
     lines: tuple[int, ...] = ()
     defs: tuple[str, ...] = ()
     c_uses: tuple[str, ...] = ()
     p_uses: tuple[str, ...] = ()
     edges: "tuple[Edge, ...]" = field(default=(), repr=False)
-
-    @property
-    def spans(self) -> tuple[Span, ...]:
-        return tuple(statement.span for statement in self.statements)
+    steps: Sequence[Step] = field(default=(), repr=False)
 
     @cached_property
     def ways_to(self) -> Counter[int]:
@@ -39,7 +81,7 @@ class Node:
 
 @dataclass(frozen=True, eq=False)
 class Edge:
-    """An edge out of a decision has its outcome, and the `condition` under which it is taken."""
+    """A way from one node to the next. One out of a decision has its outcome, and the `condition` that it needs."""
 
     key: int
     source: Node
@@ -53,12 +95,13 @@ class Edge:
 
 @dataclass(frozen=True, eq=False)
 class Graph:
-    """One function's graph. Its nodes are in source order."""
+    """One function's graph. Its nodes are in source order. `given` are the definitions that precede its entry."""
 
     function: str
     nodes: tuple[Node, ...]
     entry: Node
     exits: tuple[Node, ...]
+    given: list[Access] = field(default_factory=list)
 
     @cached_property
     def edges(self) -> tuple[Edge, ...]:
@@ -70,19 +113,3 @@ class Graph:
         for edge in self.edges:
             incoming[edge.target].append(edge)
         return incoming
-
-
-@dataclass(frozen=True, eq=False, slots=True)
-class Occurrence:
-    """A definition or use of one variable at one spot. `kind` is "def", "c" or "p".
-
-    It is not `certain` if a pointer or a call may touch something else instead. A graph with no
-    program has no spans.
-    """
-
-    var: str
-    kind: str
-    node: Node = field(repr=False)
-    span: Span | None
-    certain: bool = True
-    site: int = field(default=-1, repr=False)

@@ -8,9 +8,8 @@ from typing import NamedTuple
 from dflearn import limits
 from dflearn.errors import DflearnError
 from dflearn.flow.conventions import Conventions
-from dflearn.flow.graph import Edge, Node
+from dflearn.flow.graph import Edge, Node, Outcome
 from dflearn.flow.reaching import Definitions, Summary, Use, members
-from dflearn.ir.code import Outcome
 
 
 class Link(NamedTuple):
@@ -70,17 +69,17 @@ def key_of(var: str, definition: Node, use: Node, edge: Edge | None) -> PairKey:
 
 
 def find_pairs(
-    definitions: Definitions, summaries: Mapping[Node, Summary], live: Mapping[Node, int], conventions: Conventions
+    definitions: Definitions, summaries: Mapping[Node, Summary], reaching: Mapping[Node, int], conventions: Conventions
 ) -> tuple[Pair, ...]:
-    """Each use with each definition that reaches it. `live` has those that reach the top of each node."""
+    """Each use with each definition that reaches it. `reaching` has those that reach the top of each node."""
     links: dict[PairKey, list[Link]] = defaultdict(list)
     shadowed: dict[PairKey, list[Link]] = defaultdict(list)
     for node, summary in summaries.items():
         for use in summary.uses:
-            on_entry = live[node] & definitions.of[use.location]
-            reaching = (*members(on_entry if use.exposed else 0), *use.inner, *(use.local if use.edges else ()))
-            _link(links, use, reaching, definitions)
-            if conventions.lists_shadowed and use.edges and use.local and not use.exposed:
+            on_entry = reaching[node] & definitions.of[use.access.location]
+            numbers = (*members(on_entry if use.exposed else 0), *use.inner, *(use.local if use.access.edges else ()))
+            _link(links, use, numbers, definitions)
+            if conventions.lists_shadowed and use.access.edges and use.local and not use.exposed:
                 _link(shadowed, use, members(on_entry), definitions)
             if len(links) + len(shadowed) > limits.PAIRS:
                 raise DflearnError(f"The program has more def-use pairs than the limit of {limits.PAIRS:,}.")
@@ -91,8 +90,8 @@ def find_pairs(
 def _in_table_order(pairs: list[Pair], definitions: Definitions) -> tuple[Pair, ...]:
     """By function, by the variable's first appearance, by definition and by use."""
     first_seen: dict[tuple[str, str], int] = {}
-    for occurrence in definitions.occurrences:
-        first_seen.setdefault((occurrence.node.function, occurrence.var), len(first_seen))
+    for access in definitions:
+        first_seen.setdefault((access.node.function, access.var), len(first_seen))
     return tuple(
         sorted(
             pairs, key=lambda p: (first_seen[p.def_function, p.var], p.definition, p.to is not None, p.use, p.to or 0)
@@ -103,12 +102,10 @@ def _in_table_order(pairs: list[Pair], definitions: Definitions) -> tuple[Pair, 
 def _link(links: dict[PairKey, list[Link]], use: Use, numbers: Iterable[int], definitions: Definitions) -> None:
     """A p-use makes a pair on each edge. `int x;` and a fragment's input are numbered too, but make no pair."""
     for number in numbers:
-        definition = definitions.occurrences[number]
+        definition = definitions[number]
         if definition.kind == "def":
-            for edge in use.edges or (None,):
-                links[key_of(definition.var, definition.node, use.occurrence.node, edge)].append(
-                    Link(number, use, edge)
-                )
+            for edge in use.access.edges or (None,):
+                links[key_of(definition.var, definition.node, use.access.node, edge)].append(Link(number, use, edge))
 
 
 @dataclass(frozen=True)

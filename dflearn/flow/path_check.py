@@ -39,8 +39,8 @@ def check_path(flow: DataFlow, var: str, ids: list[int]) -> PathCheck:
     if not any(_defined(flow, node, var) for node in flow.nodes_numbered(ids[0])):
         return PathCheck(False, f"{name} does not start at a definition of {var}: {unit} {ids[0]} does not define it.")
     uses = [use for id in ids[-2:] for node in flow.nodes_numbered(id) for use in flow.summaries[node].uses]
-    at_end = [use for use in uses if use.occurrence.var == var and use.occurrence.node.id == ids[-1]]
-    on_edge = [use for use in uses if use.occurrence.var == var and use.edges and use.occurrence.node.id in ids[-2:-1]]
+    at_end = [use for use in uses if use.access.var == var and use.access.node.id == ids[-1]]
+    on_edge = [use for use in uses if use.access.var == var and use.access.edges and use.access.node.id in ids[-2:-1]]
     # A predicate such as `i-- > 0` reads before it writes, so a path may end with its edge.
     read_in_time = killed_at == len(ids) - 2 and not at_end and any(use.exposed for use in on_edge)
     if killed_at is not None and not read_in_time:
@@ -53,7 +53,7 @@ def check_path(flow: DataFlow, var: str, ids: list[int]) -> PathCheck:
 
 
 def _defined(flow: DataFlow, node: Node, var: str) -> int:
-    found = enumerate(flow.definitions.occurrences)
+    found = enumerate(flow.definitions)
     return sum(1 << number for number, o in found if o.node is node and o.var == var and o.kind == "def")
 
 

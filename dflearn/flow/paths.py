@@ -63,7 +63,7 @@ def def_clear_paths(flow: DataFlow, pair: Pair) -> Iterator[Path]:
     """
     seen = set()
     for link in () if pair.shadowed else pair.links:
-        start, use = flow.definitions.occurrences[link.definition].node, link.use.occurrence.node
+        start, use = flow.definitions[link.definition].node, link.use.access.node
         ways: Iterable[tuple[Node, ...]] = _simple_paths(start, use, _keeping(flow, link)) if link.use.exposed else ()
         for way in ([(start,)] if _is_inside_the_node(start, link) else [], ways):
             for nodes in way:
@@ -75,7 +75,7 @@ def def_clear_paths(flow: DataFlow, pair: Pair) -> Iterator[Path]:
 def shortest_def_clear_path(flow: DataFlow, pair: Pair) -> Path | None:
     found = []
     for link in () if pair.shadowed else pair.links:
-        start, use = flow.definitions.occurrences[link.definition].node, link.use.occurrence.node
+        start, use = flow.definitions[link.definition].node, link.use.access.node
         nodes = (start,) if _is_inside_the_node(start, link) else _shortest(start, use, _keeping(flow, link))
         if nodes:
             found.append(Path((*nodes, link.edge.target) if link.edge else nodes, pair.var, (pair,)))
@@ -116,7 +116,7 @@ def _ends_properly(nodes: tuple[Node, ...], simple: bool) -> bool:
 
 def _is_inside_the_node(start: Node, link: Link) -> bool:
     use = link.use
-    return start is use.occurrence.node and link.definition in (*use.inner, *(use.local if link.edge else ()))
+    return start is use.access.node and link.definition in (*use.inner, *(use.local if link.edge else ()))
 
 
 def _next(node: Node) -> list[Node]:
@@ -125,7 +125,7 @@ def _next(node: Node) -> list[Node]:
 
 def _keeping(flow: DataFlow, link: Link) -> Successors:
     """Where the link's definition can go from each node."""
-    bit, start = link.definition, flow.definitions.occurrences[link.definition].node
+    bit, start = link.definition, flow.definitions[link.definition].node
     at_start = flow.on_entry[start.function] if start is flow.graphs[start.function].entry else 0
 
     @cache

@@ -6,24 +6,20 @@ from dataclasses import dataclass, field
 from operator import or_
 from typing import NamedTuple
 
-from dflearn.flow.graph import Edge, Graph, Node, Occurrence
-from dflearn.flow.worklist import Problem, reverse_postorder
+from dflearn.flow.analysis import DataflowAnalysis
+from dflearn.flow.graph import Access, Edge, Node
 
 
-class Definitions:
-    """Numbers the definitions. `of` has the set of those of each location: a variable, a field or an array's cell."""
+class Definitions(list[Access]):
+    """All the definitions, by number. `of` has the set of those of each location."""
 
     def __init__(self) -> None:
-        self.occurrences: list[Occurrence] = []
-        self.locations: list[Hashable] = []
         self.of: dict[Hashable, int] = defaultdict(int)
 
-    def add(self, occurrence: Occurrence, location: Hashable) -> int:
-        number = len(self.occurrences)
-        self.occurrences.append(occurrence)
-        self.locations.append(location)
-        self.of[location] |= 1 << number
-        return number
+    def add(self, definition: Access) -> int:
+        self.of[definition.location] |= 1 << len(self)
+        self.append(definition)
+        return len(self) - 1
 
 
 class Transfer(NamedTuple):
@@ -32,47 +28,60 @@ class Transfer(NamedTuple):
     gen: int = 0
     kill: int = 0
 
-    def __call__(self, live: int) -> int:
-        """OUT = (IN - KILL) | GEN. On large sets, this is quicker than `live & ~kill`."""
-        return (live ^ (live & self.kill)) | self.gen
+    def __call__(self, entering: int) -> int:
+        """OUT = (IN - KILL) | GEN. On large sets, this is quicker than `entering & ~kill`."""
+        return (entering ^ (entering & self.kill)) | self.gen
 
 
 class Use(NamedTuple):
     """A use, and which definitions can reach it.
 
-    Those live on entry to its node do if it is `exposed`. So do the `inner` ones, made on the way through
+    Those that reach the top of its node do if it is upward `exposed`. So do the `inner` ones, made on the way through
     the node. The `local` ones do too, but they are in the same block, so they pair only with a predicate.
-    A p-use sits on `edges`.
     """
 
-    occurrence: Occurrence
-    location: Hashable
+    access: Access
     exposed: bool = True
     inner: tuple[int, ...] = ()
     local: tuple[int, ...] = ()
-    edges: tuple[Edge, ...] = ()
 
 
 @dataclass
 class Summary:
-    """All that reaching definitions needs to know about one node.
+    """The local analysis of one node: its uses, and its GEN and KILL.
 
-    Each way out has its own transfer, since `if (a && (x = 1))` is sure to define x only `along` its true edge.
+    Each way out has its own, since `if (a && (x = 1))` is sure to define x only `along` its true edge.
     """
 
     uses: list[Use] = field(default_factory=list)
     along: dict[Edge, Transfer] = field(default_factory=dict)
     at_exit: Transfer | None = None
 
+    @property
+    def transfer(self) -> Transfer:
+        """What the node generates on any of its ways out, and kills on all."""
+        ways = [*self.along.values(), *([self.at_exit] if self.at_exit else [])]
+        gen, kill = 0, ways[0].kill if ways else 0
+        for way in ways:
+            gen, kill = gen | way.gen, kill & way.kill
+        return Transfer(gen, kill)
 
-def problem(graph: Graph, summaries: Mapping[Node, Summary], on_entry: int) -> Problem[Node, int]:
+
+def reaching_definitions(summaries: Mapping[Node, Summary], on_entry: int) -> DataflowAnalysis[int]:
     """IN is the union of the predecessors' OUT, and OUT is GEN and whatever of IN is not killed."""
 
-    def flow(node: Node, live: int) -> Iterator[tuple[Node, int]]:
-        return ((edge.target, transfer(live)) for edge, transfer in summaries[node].along.items())
+    def along(edge: Edge, entering: int) -> int:
+        transfer = summaries[edge.source].along.get(edge)
+        return transfer(entering) if transfer else 0
 
-    order = reverse_postorder([graph.entry, *graph.nodes], lambda node: [edge.target for edge in node.edges])
-    return Problem(order, dict.fromkeys(graph.nodes, 0) | {graph.entry: on_entry}, flow, or_)
+    return DataflowAnalysis(
+        forward=True,
+        boundary=on_entry,
+        initial=0,
+        meet=or_,
+        transfer=lambda node, entering: summaries[node].transfer(entering),
+        along=along,
+    )
 
 
 def members(definitions: int) -> Iterator[int]:

@@ -5,7 +5,7 @@ finishes.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,11 +13,10 @@ from dflearn.errors import DflearnError
 from dflearn.flow.data_flow import DataFlow
 from dflearn.flow.graph import Node
 from dflearn.flow.pairs import Pair
-from dflearn.flow.reaching import members, problem
+from dflearn.flow.reaching import members, reaching_definitions
 from dflearn.flow.subsumption_paths import CompletePaths, locations_of
+from dflearn.flow.subsumption_steps import NodeStep, plain_steps
 from dflearn.flow.worklist import visits
-from dflearn.ir.analysis.analyse import ModuleAnalysis
-from dflearn.ir.analysis.subsumption_steps import NodeStep, ProgramSteps, bare_steps
 
 MOST_WORK = 3_000_000
 """The limit on a function's pairs times its size, summed over the functions. An edge counts each time that reaching
@@ -39,17 +38,17 @@ class Subsumption:
     doubtful: tuple[Pair, ...]
 
     @classmethod
-    def of(cls, flow: DataFlow, analysis: ModuleAnalysis | None) -> "Subsumption":
+    def of(cls, flow: DataFlow, steps_of: Callable[[Node], list[NodeStep]] | None = None) -> "Subsumption":
+        """`steps_of` says what is sure to happen in a node, where pointers and calls leave that in doubt."""
         by_function: dict[str, list[Pair]] = defaultdict(list)
         for pair in flow.pairs:
             by_function[pair.use_function] += [] if pair.shadowed else [pair]
         _check_size(flow, by_function)
-        steps = ProgramSteps(analysis) if analysis else None
         implied: dict[Pair, list[Pair]] = {pair: [] for pair in flow.pairs}
         doubtful: list[Pair] = []
         for function, pairs in by_function.items():
             graph = flow.graphs[function]
-            code = {node: steps.of(node) if steps else bare_steps(flow, graph, node) for node in graph.nodes}
+            code = {node: steps_of(node) if steps_of else plain_steps(graph, node) for node in graph.nodes}
             doubtful += _in_doubt(flow, code, pairs)
             paths = CompletePaths(flow, graph, code, pairs)
             lists = [implied[pair] for pair in pairs]
@@ -100,7 +99,7 @@ def _in_doubt(flow: DataFlow, code: dict[Node, list[NodeStep]], pairs: list[Pair
     surely_read = {(node, event.location) for node, event in events if event.kind != "def"}
     for pair in pairs:
         if pair.def_function != pair.use_function or not all(
-            flow.definitions.occurrences[definition].certain and (use.occurrence.node, use.location) in surely_read
+            flow.definitions[definition].certain and (use.access.node, use.access.location) in surely_read
             for definition, use, _ in pair.links
         ):
             yield pair
@@ -110,8 +109,8 @@ def _check_size(flow: DataFlow, by_function: dict[str, list[Pair]]) -> None:
     work = 0
     for function, pairs in by_function.items():
         graph = flow.graphs[function]
-        steps = sum(len(statement.instructions) for node in graph.nodes for statement in node.statements)
-        solving = visits(problem(graph, flow.summaries, flow.on_entry[function]), {})
+        steps = sum(len(node.steps) for node in graph.nodes)
+        solving = visits(reaching_definitions(flow.summaries, flow.on_entry[function]).on(graph), {})
         size = sum(len(node.edges) for _, node in solving) + (steps + len(pairs)) // _STEPS_A_UNIT
         work += size * sum(len(locations_of(pair)) for pair in pairs)
     if work > MOST_WORK:

@@ -13,14 +13,14 @@ from dflearn.flow.data_flow import DataFlow
 from dflearn.flow.graph import Edge, Graph, Node
 from dflearn.flow.pairs import Link, Pair
 from dflearn.flow.reaching import Transfer, members
+from dflearn.flow.subsumption_steps import NodeStep
 from dflearn.flow.worklist import Problem, reverse_postorder, solve
-from dflearn.ir.analysis.subsumption_steps import NodeStep
 
 
 def locations_of(pair: Pair) -> list[Hashable]:
     """What a pair's name stands for, such as an array's cells. Only a pair within one function can be implied."""
     is_within = pair.def_function == pair.use_function
-    return list(dict.fromkeys(link.use.location for link in pair.links)) if is_within else []
+    return list(dict.fromkeys(link.use.access.location for link in pair.links)) if is_within else []
 
 
 @dataclass(eq=False)
@@ -39,7 +39,7 @@ class _Way:
 
     def add(self, bit: int, link: Link) -> None:
         use = link.use
-        if link.definition in use.inner or (use.edges and link.definition in use.local):
+        if link.definition in use.inner or (use.access.edges and link.definition in use.local):
             self.always |= bit
         else:
             self.given[link.definition] |= bit
@@ -72,7 +72,7 @@ class CompletePaths:
         links: dict[Node, list[tuple[int, Link]]] = defaultdict(list)
         for number, pair in enumerate(pairs):
             for link in pair.links:
-                links[link.use.occurrence.node].append((1 << number, link))
+                links[link.use.access.node].append((1 << number, link))
         self._ways = [self._ways_out(flow, node, index, links[node]) for node in self._nodes]
         self._untouched = [
             [(way, _END if way.target is None else 2 * way.target + bit) for way in ways.values()]
@@ -102,14 +102,14 @@ class CompletePaths:
             if step.ends:
                 ways[position] = _Way(None)
                 for bit, link in links:
-                    if link.edge is None and link.use.occurrence.site in passed:
+                    if link.edge is None and link.use.access.site in passed:
                         ways[position].add(bit, link)
         return ways
 
     def implying(self, pair: Pair) -> int:
         """The pairs that no complete path can cover without this one."""
         found = 0
-        users = {self._index[node] for link in pair.links if (node := link.use.occurrence.node) in self._index}
+        users = {self._index[node] for link in pair.links if (node := link.use.access.node) in self._index}
         for location in locations_of(pair):
             moves = list(self._untouched)
             for index in users | self._writers[location]:

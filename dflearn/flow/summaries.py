@@ -1,13 +1,10 @@
-"""A node's instructions to its summary: what it generates and kills, and what reaches each use in it."""
+"""The local analysis: what a node generates and kills, and which of its own definitions reach each of its uses."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import NamedTuple
 
-from dflearn.flow.graph import Edge, Node, Occurrence
+from dflearn.flow.graph import Access, Edge, Graph, Node, Step
 from dflearn.flow.reaching import Definitions, Summary, Transfer, Use
-from dflearn.ir.analysis.accesses import Access, Accesses, Location
-from dflearn.ir.analysis.blocks import Blocks
-from dflearn.ir.code import Function, Instruction, Statement
 
 
 class Reach(NamedTuple):
@@ -24,58 +21,45 @@ class Reach(NamedTuple):
         return Reach(self.exposed or other.exposed, self.own | other.own, self.brought | other.brought)
 
 
-State = dict[Location, Reach]
+State = dict[Hashable, Reach]
 UNTOUCHED = Reach()
 
 
 class Summariser:
-    def __init__(self, functions: list[Function], blocks: Blocks, accesses: Accesses, by_statement: bool) -> None:
-        self._blocks = blocks
-        self._accesses = accesses
+    """Numbers the definitions of some graphs, and summarises their nodes. `on_entry` has those that precede each.
+
+    `by_statement`, a definition is local only to its own statement, and otherwise to its node.
+    """
+
+    def __init__(self, graphs: Iterable[Graph], by_statement: bool) -> None:
         self._by_statement = by_statement
         self.definitions = Definitions()
-        self.number: dict[Access, int] = {}
-        self._statements: list[Statement | None] = []
-        self.on_entry = {function.name: self._number(function) for function in functions}
+        self._number: dict[Access, int] = {}
+        self._statement: dict[int, int] = {}
+        self.on_entry = {graph.function: self._number_all(graph) for graph in graphs}
 
-    def _number(self, function: Function) -> int:
-        """Number the function's definitions, and give the set of those that precede it."""
-        entry, on_entry = self._blocks.graphs[function.name].entry, 0
-        for access in self._accesses.on_entry[function.name]:
-            on_entry |= 1 << self.add(access, entry, None)
-        for statement in function.statements:
-            for instruction in statement.instructions:
-                for access in self._accesses.of[instruction]:
-                    if not access.is_use:
-                        self.add(access, self._blocks.node_of[statement], statement)
+    def _number_all(self, graph: Graph) -> int:
+        on_entry = sum(1 << self.definitions.add(access) for access in graph.given)
+        for step in sorted((step for node in graph.nodes for step in node.steps), key=lambda step: step.statement):
+            for access in step.accesses:
+                if not access.is_use:
+                    self._number[access] = number = self.definitions.add(access)
+                    self._statement[number] = step.statement
         return on_entry
 
-    def add(self, access: Access, node: Node, statement: Statement | None) -> int:
-        self.number[access] = self.definitions.add(_occurrence(access, node), access.location)
-        self._statements.append(statement)
-        return self.number[access]
-
-    def summary(self, node: Node, on_step: Callable[[Instruction, State], None] | None = None) -> Summary:
-        """`on_step` may change the state after each instruction, to let in what a callee does."""
+    def summary(self, node: Node, after_step: Callable[[Step, State], None] | None = None) -> Summary:
+        """Follows the node's steps. `after_step` may change the state, to let in what a callee does."""
         summary = Summary()
-        leaving: dict[Edge | None, State] = {}
-        states: dict[Instruction, State] = {node.statements[0].instructions[0]: {}}
-        for statement in node.statements:
-            for instruction in statement.instructions:
-                if (state := states.pop(instruction, None)) is None:
-                    continue
-                summary.uses += self._apply(self._accesses.of[instruction], state, node, statement)
-                if on_step:
-                    on_step(instruction, state)
-                for index, transition in enumerate(instruction.edges, 1):
-                    handed = state if index == len(instruction.edges) else dict(state)
-                    edge = self._blocks.edge_of.get(transition.id)
-                    if edge or transition.target is None:
-                        leaving[edge] = _joined(leaving.get(edge), handed)
-                    else:
-                        states[transition.target] = _joined(states.get(transition.target), handed)
-        summary.along = {edge: self.transfer(leaving[edge]) for edge in node.edges if edge in leaving}
-        summary.at_exit = self.transfer(leaving[None]) if None in leaving else None
+        states: dict[Step | Edge | None, State] = {node.steps[0]: {}}
+        for step in node.steps:
+            if (state := states.pop(step, None)) is not None:
+                summary.uses += self._apply(step, state)
+                if after_step:
+                    after_step(step, state)
+                for count, way in enumerate(step.onward, 1):
+                    states[way] = _joined(states.get(way), state if count == len(step.onward) else dict(state))
+        summary.along = {edge: self.transfer(states[edge]) for edge in node.edges if edge in states}
+        summary.at_exit = self.transfer(states[None]) if None in states else None
         return summary
 
     def transfer(self, state: State) -> Transfer:
@@ -87,23 +71,18 @@ class Summariser:
                 kill |= self.definitions.of[location]
         return Transfer(gen, kill)
 
-    def _apply(self, accesses: Iterable[Access], state: State, node: Node, statement: Statement) -> Iterator[Use]:
-        for access in accesses:
+    def _apply(self, step: Step, state: State) -> Iterator[Use]:
+        """Gives the step's uses, and notes its definitions in `state`. Only a certain definition kills."""
+        for access in step.accesses:
             reach = state.get(access.location, UNTOUCHED)
             if access.is_use:
                 local = reach.own
                 if self._by_statement:
-                    local = frozenset(number for number in local if self._statements[number] is statement)
-                inner = (reach.own - local) | reach.brought
-                edges = node.edges if access.kind == "p" else ()
-                yield Use(_occurrence(access, node), access.location, reach.exposed, tuple(inner), tuple(local), edges)
+                    local = frozenset(number for number in local if self._statement[number] == step.statement)
+                yield Use(access, reach.exposed, tuple((reach.own - local) | reach.brought), tuple(local))
             else:
-                made = Reach(False, frozenset([self.number[access]]))
+                made = Reach(False, frozenset([self._number[access]]))
                 state[access.location] = made if access.certain else reach.join(made)
-
-
-def _occurrence(access: Access, node: Node) -> Occurrence:
-    return Occurrence(access.location.name, access.kind, node, access.site.span, access.certain, access.site.id)
 
 
 def _joined(first: State | None, second: State) -> State:

@@ -10,18 +10,17 @@ from dflearn.fql import syntax
 from dflearn.ir.analysis.automaton import Automaton
 from dflearn.ir.analysis.steps import Location, in_source_order
 from dflearn.ir.predicates import Claim
-from dflearn.languages.c.parsing.syntax import Expression
-from dflearn.languages.c.predicates import Claims
+from dflearn.languages.language import PredicateReader
 from dflearn.runtime.translation.probes import Probes
-from dflearn.source import Source, SourceError
+from dflearn.source import SourceError
 
 
 class Predicates:
     """Reads all that are `written` at once, and learns where each is asked as patterns are made."""
 
-    def __init__(self, automaton: Automaton, query: Source, written: Iterable[syntax.Predicate]) -> None:
+    def __init__(self, automaton: Automaton, reader: PredicateReader, written: Iterable[syntax.Predicate]) -> None:
         self._automaton = automaton
-        self._claims = Claims(automaton.analysis.module, query)
+        self._claims = reader
         self._everywhere = frozenset(automaton.locations)
         self._before_a_step = frozenset(place for place in automaton.locations if not place.is_exit)
         self._read = {predicate: self._claims.parse(list(predicate.tokens)) for predicate in written}
@@ -53,7 +52,7 @@ class Predicates:
         for predicate, node in self._read.items():
             self._check(node, self._asked[predicate] or self._everywhere)
 
-    def _check(self, node: Expression, places: Iterable[Location]) -> None:
+    def _check(self, node: object, places: Iterable[Location]) -> None:
         errors: dict[str, SourceError] = {}
         for place in sorted(places, key=in_source_order):
             if not isinstance(meaning := self._meaning(node, place), SourceError):
@@ -89,7 +88,7 @@ class Predicates:
         near = re.findall(r"Did you mean '(\w+)'", " ".join(error.cause for error in errors.values()))
         return SourceError(undeclared[0] + suggestion(name, near), furthest.span)
 
-    def _meaning(self, node: Expression, place: Location) -> Claim | SourceError:
+    def _meaning(self, node: object, place: Location) -> Claim | SourceError:
         try:
             return self._claims.at(node, place.statement)
         except SourceError as error:

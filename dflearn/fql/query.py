@@ -21,6 +21,7 @@ from dflearn.fql.parser import parse
 from dflearn.fql.predicates import Predicates
 from dflearn.ir.analysis.analyse import ModuleAnalysis
 from dflearn.ir.analysis.automaton import Automaton
+from dflearn.languages.language import Language
 from dflearn.runtime.trace import Runner
 from dflearn.source import Source, SourceError
 
@@ -50,7 +51,8 @@ class Filter:
 class Query:
     """`source` is the query's own text. `notes` say what its writer may not have meant."""
 
-    def __init__(self, analysis: ModuleAnalysis, text: str) -> None:
+    def __init__(self, analysis: ModuleAnalysis, text: str, language: Language) -> None:
+        self._language = language
         self.source = Source(re.sub("\r\n?", "\n", text))
         self._analysis = analysis
         try:
@@ -70,7 +72,10 @@ class Query:
             raise SourceError(f"{cause} {analysis.calls.entry.name}.", tree.entry.span)
         named = set(map(canonical, tree.atoms))
         self.automaton = Automaton(analysis, blocks="BASICBLOCKENTRY" in named, decisions="DECISIONEDGE" in named)
-        decisions, predicates = Decisions(self.automaton), Predicates(self.automaton, self.source, tree.predicates)
+        decisions, predicates = (
+            Decisions(self.automaton),
+            Predicates(self.automaton, self._language.predicates(analysis.module, self.source), tree.predicates),
+        )
         self._filters = filters = Filters(self.automaton, decisions)
         basis = self.source, self.automaton, decisions, filters, predicates
         meaning = Meaning(*basis, filters.select(tree.scope) if tree.scope else None)

@@ -14,7 +14,8 @@ from dflearn.feasibility.verdict_cache import Assumptions
 from dflearn.flow.conventions import Conventions
 from dflearn.homework.answers import Stamp
 from dflearn.homework.publishing import recover
-from dflearn.languages.graph.description import BareGraph
+from dflearn.languages import LANGUAGES
+from dflearn.languages.language import Language
 from dflearn.questions.kinds import thaw
 from dflearn.questions.question import Question
 from dflearn.subject import Subject
@@ -56,6 +57,10 @@ class ProgramText:
         return {name: value for name, value in asdict(self.shown).items() if value or name != "has_parts"}
 
     @property
+    def language(self) -> Language:
+        return LANGUAGES["graph" if self.is_graph else "c"]
+
+    @property
     def subject(self) -> Subject:
         return _subject(self)
 
@@ -65,10 +70,7 @@ def _subject(program: ProgramText) -> Subject:
     """Variants share many of their programs, and each is analysed once."""
     conventions = Conventions.of(program.convention, program.level, program.arrays, program.scope)
     conventions = replace(conventions, splits_lines=program.has_parts or program.level != "line")
-    if program.is_graph:
-        subject = Subject(BareGraph.from_json(program.text), conventions)
-    else:
-        subject = Subject.of_text(program.text, conventions, program.function)
+    subject = Subject.of_text(program.text, conventions, program.function, language=program.language)
     return subject.assuming(Assumptions(program.precondition, program.infeasible))
 
 

@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from dflearn.flow.graph import Outcome
 from dflearn.flow.span import Span
-from dflearn.ir.code import Instruction, Outcome, Return, Statement, Transition
+from dflearn.ir.code import Instruction, Return, Statement, Transition
 from dflearn.ir.types import Type
 from dflearn.ir.values import Storage, Variable
 

@@ -4,14 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from dflearn.flow.graph import Node, Outcome
 from dflearn.flow.span import Span
 from dflearn.ir.types import VOID, Signature, Type
 from dflearn.ir.values import Load, Place, Site, Term, Value, Variable, named
-from dflearn.languages.c.parsing.syntax import Dialect
 from dflearn.source import Source
-
-Outcome = bool | str
-"""How a decision went: true, false, or the labels of a switch such as "case 1, case 2"."""
 
 
 @dataclass(eq=False)
@@ -34,6 +31,17 @@ class Statement:
     @property
     def is_decision(self) -> bool:
         return bool(self.conditions)
+
+
+@dataclass(eq=False, repr=False)
+class Block(Node):
+    """A node that holds statements which can be run."""
+
+    statements: tuple[Statement, ...] = ()
+
+
+def statements_of(node: Node) -> tuple[Statement, ...]:
+    return node.statements if isinstance(node, Block) else ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -260,7 +268,7 @@ class Module:
     """A whole program. `statics` sets up globals, statics and string literals before it starts."""
 
     source: Source
-    dialect: Dialect
+    dialect: str
     functions: dict[str, Function]
     bodiless: dict[str, Signature]
     statics: tuple[Initialise, ...]
@@ -269,3 +277,5 @@ class Module:
     """Whether it takes the address of a struct's member."""
     converts_pointers: bool
     """Whether it converts a pointer to another type, and so may read or write one as bytes."""
+    main_returns_zero: bool
+    """Whether a `main` that ends with no `return` has the result 0."""

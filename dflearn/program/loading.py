@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
@@ -11,6 +10,7 @@ from dflearn.errors import DflearnError, suggestion
 from dflearn.files import read_text
 from dflearn.flow.conventions import Conventions
 from dflearn.languages.graph.description import BareGraph
+from dflearn.languages.graph.language import BareGraphs
 from dflearn.program.program import Program
 from dflearn.subject import Subject
 
@@ -40,10 +40,7 @@ def parse(source: str, function: str | None = None, **choices: Unpack[Choices]) 
 def load(path: str | PathLike[str], function: str | None = None, **choices: Unpack[Choices]) -> Program:
     """The program in a file, or the graph in a JSON file."""
     path = Path(path)
-    text = read_text(path)
-    if path.suffix.lower() == ".json" or re.match(r'\s*\{\s*"', text):
-        return Program(Subject(replace(BareGraph.from_json(text), path=path), Conventions.of(**choices)))
-    return Program(Subject.of_text(text, Conventions.of(**choices), function, path))
+    return Program(Subject.of_text(read_text(path), Conventions.of(**choices), function, path))
 
 
 def graph(description: "str | Mapping[str, Any] | networkx.DiGraph[Any]", **choices: Unpack[Choices]) -> Program:
@@ -54,7 +51,7 @@ def graph(description: "str | Mapping[str, Any] | networkx.DiGraph[Any]", **choi
         bare = BareGraph.from_mapping(description)
     else:
         bare = BareGraph.from_networkx(description)
-    return Program(Subject(bare, Conventions.of(**choices)))
+    return Program(Subject(BareGraphs().of(bare), Conventions.of(**choices)))
 
 
 def examples() -> dict[str, str]:

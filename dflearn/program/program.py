@@ -14,7 +14,7 @@ from dflearn.flow import paths
 from dflearn.flow.anomalies import Anomaly
 from dflearn.flow.conventions import Conventions
 from dflearn.flow.data_flow import Definition
-from dflearn.flow.graph import Node, Occurrence
+from dflearn.flow.graph import Access, Node
 from dflearn.flow.node_ids import node_id, read_path
 from dflearn.flow.pairs import Pair
 from dflearn.flow.path_check import PathCheck, check_path
@@ -22,7 +22,6 @@ from dflearn.flow.paths import Listing
 from dflearn.languages.graph import description
 from dflearn.program.arguments import Arguments, NodeName, Query, Test, Tests, UseName
 from dflearn.program.results import Paths, Report, RunResult, Spanning
-from dflearn.program.trial import Trial
 from dflearn.runtime.given import written
 from dflearn.subject import Subject
 from dflearn.topics.experiments import results
@@ -116,10 +115,10 @@ class Program:
     def edges(self) -> list[tuple[int, int]]:
         return sorted({(node.id, edge.target.id) for node in self._flow.nodes for edge in node.edges})
 
-    def occurrences(self, var: str | None = None, kind: str | None = None) -> Table[Occurrence]:
+    def occurrences(self, var: str | None = None, kind: str | None = None) -> Table[Access]:
         """Each definition and use, with its span. `kind` is "def", "c" or "p"."""
         wanted = self._given.kind(var, kind)
-        found = [o for o in self._flow.occurrences if var in (None, o.var) and wanted in (None, o.kind)]
+        found = [o for o in self._flow.accesses if var in (None, o.var) and wanted in (None, o.kind)]
         return Table(found, lambda: reports.occurrences(self.subject, found))
 
     def pairs(self, var: str | None = None, kind: str | None = None) -> Table[Pair]:
@@ -138,7 +137,7 @@ class Program:
 
     def live_at(self, node: NodeName) -> Table[Definition]:
         """The definitions that reach the start of a node."""
-        found = self._flow.live_at(id := node_id(node))
+        found = self._flow.reaching_at(id := node_id(node))
         return Table(found, lambda: reports.live(self.subject, id, found))
 
     def anomalies(self) -> Table[Anomaly]:
@@ -200,8 +199,8 @@ class Program:
 
         Goals that the tests miss are decided. `budget` scales the solver's work, and 0 turns it off.
         """
-        trial = Trial(self.subject, self._given.toured(criterion, query, sidetrips, direct), steps, budget)
-        return trial.cover(self._given.tests(tests, steps))
+        analyser = self.subject.analyser(self._given.toured(criterion, query, sidetrips, direct))
+        return Report.of(self.subject, analyser.cover(self._given.tests(tests, steps), steps, budget))
 
     def decide(
         self,
@@ -227,8 +226,8 @@ class Program:
         budget: float = 1,
     ) -> Report:
         """An adequate suite that is as small as can be found. With `tests`, the fewest to add to them."""
-        trial = Trial(self.subject, self._given.toured(criterion, query, sidetrips, direct), steps, budget)
-        return trial.generate(self._given.tests(tests, steps))
+        analyser = self.subject.analyser(self._given.toured(criterion, query, sidetrips, direct))
+        return Report.of(self.subject, analyser.generate(self._given.tests(tests, steps), steps, budget))
 
     def minimise(
         self,
@@ -242,8 +241,8 @@ class Program:
         budget: float = 1,
     ) -> Report:
         """The fewest of the tests that cover as much as all of them, with those that add most first."""
-        trial = Trial(self.subject, self._given.toured(criterion, query, sidetrips, direct), steps, budget)
-        return trial.minimise(self._given.tests(tests, steps))
+        analyser = self.subject.analyser(self._given.toured(criterion, query, sidetrips, direct))
+        return Report.of(self.subject, analyser.minimise(self._given.tests(tests, steps), steps, budget))
 
     def order(
         self,
@@ -257,8 +256,8 @@ class Program:
         budget: float = 1,
     ) -> Report:
         """All the tests, each time the one that adds most to those before it."""
-        trial = Trial(self.subject, self._given.toured(criterion, query, sidetrips, direct), steps, budget)
-        return trial.order(self._given.tests(tests, steps))
+        analyser = self.subject.analyser(self._given.toured(criterion, query, sidetrips, direct))
+        return Report.of(self.subject, analyser.order(self._given.tests(tests, steps), steps, budget))
 
     def spanning(self, *, decide: bool = False, budget: float = 1) -> Spanning:
         """A set of pairs whose coverage implies that of all. With `decide`, of all but the infeasible.

@@ -80,9 +80,7 @@ class Report(Displayed, Coverage):
 
     def to_c_driver(self, translate: bool = False) -> str:
         """One C file that runs the tests. With `translate`, it holds the program as dflearn understands it."""
-        from dflearn.languages.c.driver.program import to_c_driver
-
-        return to_c_driver(self.subject, self.tests, translate=translate)
+        return self.subject.language.native_tests(self.subject.runnable("A test driver"), self.tests, translate)
 
     def to_test_comp(self) -> bytes:
         """The tests as a zip in Test-Comp's format, which TestCov runs."""
@@ -117,7 +115,7 @@ class Report(Displayed, Coverage):
         content = in_own_layout(self.subject, self.tests, file) or form()
         if file.suffix.lower() in (".csv", ".tsv") and not content.isascii():
             content = f"\ufeff{content!s}"  # Without this mark, a spreadsheet garbles the letters.
-        write_file(file, content, program=self.subject.path)
+        write_file(file, content, program=self.subject.code.path)
 
 
 class Spanning(Table[Pair]):

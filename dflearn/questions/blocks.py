@@ -7,6 +7,7 @@ from typing import Any, Self
 from dflearn.errors import DflearnError
 from dflearn.flow.data_flow import DataFlow
 from dflearn.flow.graph import Node
+from dflearn.ir.code import statements_of
 from dflearn.questions import layouts
 from dflearn.questions.explanations import joined
 from dflearn.questions.grades import Marks
@@ -27,8 +28,8 @@ _MOST_PRACTISED = 15
 
 def _lines_that_count(flow: DataFlow) -> set[int]:
     """Books differ on where a brace, a header or a bare declaration goes, so only lines that do something count."""
-    statements = [statement for node in flow.nodes for statement in node.statements]
-    touching = {o.span.line for o in flow.occurrences if o.span}
+    statements = [statement for node in flow.nodes for statement in statements_of(node)]
+    touching = {o.span.line for o in flow.accesses if o.span}
     declaring = {each.span.line for each in statements if each.kind == "declaration"}
     acting = {each.span.line for each in statements if each.kind not in ("header", "declaration", "exit")}
     return acting | (declaring & touching)
@@ -139,6 +140,6 @@ class BasicBlocks(SetQuestion[Lines]):
 
     @staticmethod
     def _end(node: Node) -> str:
-        if node.statements[-1].is_decision:
-            return f"with the decision on line {node.statements[-1].span.line}"
+        if statements_of(node)[-1].is_decision:
+            return f"with the decision on line {statements_of(node)[-1].span.line}"
         return "where another path joins" if node.edges else "at the exit"

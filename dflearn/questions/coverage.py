@@ -83,7 +83,7 @@ class CoverageFigure(TestsQuestion):
         return askable(lambda option: cls(subject, *option, budget), shuffled(options, random))
 
     def compute_key(self) -> Key:
-        coverage = self.subject.cover(self.tests, self.criterion, budget=self.budget)
+        coverage = self.subject.analyser(self.criterion).cover(self.tests, budget=self.budget, interruptible=False)
         refuse_bugs(coverage.verdicts.values())
         if coverage.ratio is None:
             raise DflearnError(f"The program has nothing for {self.criterion} to cover.")
@@ -153,9 +153,9 @@ class CoverageFigure(TestsQuestion):
         return Marks()
 
     def _what_is_covered(self) -> tuple[Reason, ...]:
-        meter, reasons = self.subject.meter(self.criterion), []
+        meter, reasons = self.subject.analyser(self.criterion).meter, []
         measured = [meter.measure(run.trace.test, limits.STEPS) for run in self.runs]
-        additions, earlier = self.subject.coverage(measured, self.criterion).additions, False
+        additions, earlier = self.subject.analyser(self.criterion).coverage(measured).additions, False
         for run, each, added in zip(self.runs, measured, additions, strict=True):
             new = [goal.name for goal in meter.goals if goal in added]
             count = f"{len(new)} more" if earlier else counted(len(new), self._noun)

@@ -16,7 +16,7 @@ _MOST_PAIRS_BY_HAND = 50
 
 def verdicts(subject: Subject, criterion: str | Criterion, goals: Sequence[Goal]) -> dict[Goal, Verdict]:
     """None is unknown or blocked: a question that would rest on such a one is refused."""
-    judge = subject.judge(criterion)
+    judge = subject.analyser(criterion).feasibility
     judge.decide(goals, BUDGET)
     refuse_bugs(judge.verdicts[goal] for goal in goals)
     if unknown := [goal.name for goal in goals if isinstance(judge.verdicts[goal], Unknown)]:

@@ -60,8 +60,8 @@ def why_no_pair(flow: DataFlow, var: str, definition: int, use: int, to: int | N
     here, marks = f"{unit.capitalize()} {use}", Marks.of(nodes, edges)
     if to is not None and not edges:
         return f"No edge leads from {unit} {use} to {unit} {to}.", marks
-    uses = [each for node in nodes for each in flow.summaries[node].uses if each.occurrence.var == var]
-    fitting = [each for each in uses if (not each.edges if to is None else set(each.edges) & set(edges))]
+    uses = [each for node in nodes for each in flow.summaries[node].uses if each.access.var == var]
+    fitting = [each for each in uses if (not each.access.edges if to is None else set(each.access.edges) & set(edges))]
     if not fitting:
         return _why_no_use(here, var, nodes, bool(uses), to), marks
     if not any(each.exposed for each in fitting):
@@ -69,7 +69,7 @@ def why_no_pair(flow: DataFlow, var: str, definition: int, use: int, to: int | N
         why = f"{here} defines {var} before {before}, so that use sees only the new value"
         local = "; such a c-use is local, and forms no pair" if use == definition and not edges else ""
         return f"{why}{local}.", marks | Marks.of(killers=nodes if use != definition else ())
-    text, evidence = why_not_reaching(flow, var, definition, [each.occurrence.node for each in fitting])
+    text, evidence = why_not_reaching(flow, var, definition, [each.access.node for each in fitting])
     return text, evidence | marks
 
 
@@ -79,7 +79,7 @@ def _why_no_use(here: str, var: str, nodes: Sequence[Node], has_other_uses: bool
     if to is None:
         defines = any(var in node.defs for node in nodes)
         return f"{here} defines {var}, but does not use it." if defines else f"{here} does not use {var}."
-    if not nodes[0].statements:
+    if not nodes[0].spans:
         return f"The edge ({nodes[0].id}, {to}) has no p-use of {var}."
     if all(len(node.edges) < 2 for node in nodes):
         return f"{here} makes no decision, so the edge that leaves it has no p-use."
@@ -92,7 +92,7 @@ def why_not_reaching(flow: DataFlow, var: str, definition: int, targets: Sequenc
     unit, target = flow.conventions.unit, targets[0]
     sources, made = routes.nodes_at(flow, definition), routes.definitions_at(flow, var, definition)
     claim, marks = f"{var} defined at {unit} {definition} does not reach {unit} {target.id}", Marks.of(sources)
-    if any(flow.live[node] & made for node in targets):
+    if any(flow.reaching[node] & made for node in targets):
         return f"{unit.capitalize()} {target.id} does not read what {unit} {definition} writes to {var}.", marks
     if sources[0].function != target.function:
         if flow.conventions.scope == "program":

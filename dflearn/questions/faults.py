@@ -71,7 +71,7 @@ class ExposeFaults(InputQuestion):
 
     @property
     def meter(self) -> Meter:
-        return self.subject.meter("all-uses")
+        return self.subject.analyser("all-uses").meter
 
     @property
     def told(self) -> Key:
@@ -145,9 +145,8 @@ class ExposeFaults(InputQuestion):
     @cached_property
     def _original(self) -> Original:
         """A version gets twice a test's steps, so that an endless one shows on every test that counts."""
-        if self.subject.analysis is None:
-            raise DflearnError("A graph with no program has no faulty versions.")
-        return Original(self.subject.analysis, 2 * STEPS)
+        analysis = self.subject.runnable("A question on faults").analysis
+        return Original(analysis, 2 * STEPS)
 
     @cached_property
     def _compiled(self) -> list[Executable]:

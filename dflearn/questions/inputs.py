@@ -123,7 +123,7 @@ class TestForPair(InputQuestion):
     @classmethod
     def candidates(cls, subject: Subject, tests: Sequence[str], random: Random) -> Iterator[Self]:
         """Pairs that a sample test covers, so that no solver is needed. One that every test covers is dull."""
-        meter = subject.meter("all-uses")
+        meter = subject.analyser("all-uses").meter
         attempts = (attempt(subject, meter, test) for test in subject.sample_tests(_SAMPLES, random.randrange(1000)))
         runs = [each.run for each in attempts if each.run]
         covering = {goal: [run.trace.test for run in runs if goal in run.met] for goal in meter.goals}
@@ -143,7 +143,7 @@ class TestForPair(InputQuestion):
 
     @property
     def meter(self) -> Meter:
-        return self.subject.meter("all-uses")
+        return self.subject.analyser("all-uses").meter
 
     @property
     def prompt(self) -> str:
@@ -215,7 +215,7 @@ class AdequateSuite(InputQuestion):
         found = verdicts(self.subject, self._toured, self.meter.goals)
         if not (goals := [goal for goal, verdict in found.items() if isinstance(verdict, Feasible)]):
             raise DflearnError(f"The program has nothing for the criterion {self._criterion} to cover.")
-        suite = self.subject.judge(self._toured).suite([], BUDGET)
+        suite = self.subject.analyser(self._toured).feasibility.suite([], BUDGET)
         if (size := len(suite.runs)) > (most := self.most or MOST_TESTS):
             least = "The smallest adequate suite" if suite.smallest else "The smallest suite that was found"
             raise DflearnError(f"most is {most}, which is too few. {least} has {size} tests.")
@@ -227,7 +227,7 @@ class AdequateSuite(InputQuestion):
 
     @property
     def meter(self) -> Meter:
-        return self.subject.meter(self._toured)
+        return self.subject.analyser(self._toured).meter
 
     @property
     def prompt(self) -> str:
@@ -282,7 +282,7 @@ class AdequateSuite(InputQuestion):
         return Criterion(self.criterion, self.sidetrips, self.direct)
 
     def _met_by(self, runs: Sequence[Measured]) -> frozenset[Goal]:
-        return self.subject.coverage(runs, self._toured).met
+        return self.subject.analyser(self._toured).coverage(runs).met
 
     @property
     def _criterion(self) -> str:

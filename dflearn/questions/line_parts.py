@@ -62,7 +62,7 @@ def defining(var: str) -> Callable[[Node], bool]:
 
 
 def using(flow: DataFlow, var: str, kind: str) -> Callable[[Node], bool]:
-    return lambda node: any((it.occurrence.var, it.occurrence.kind) == (var, kind) for it in flow.summaries[node].uses)
+    return lambda node: any((it.access.var, it.access.kind) == (var, kind) for it in flow.summaries[node].uses)
 
 
 def to_json(value: Any) -> Any:

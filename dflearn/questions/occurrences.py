@@ -8,7 +8,7 @@ from random import Random
 from typing import ClassVar, Self
 
 from dflearn.errors import DflearnError
-from dflearn.flow.graph import Node, Occurrence
+from dflearn.flow.graph import Access, Node
 from dflearn.questions.explanations import joined, no_such_variable
 from dflearn.questions.grades import Grade, Marks, Reason
 from dflearn.questions.members import VARIABLES, Notation
@@ -48,7 +48,7 @@ class BlockSet(SetQuestion[str]):
     def compute_key(self) -> Key:
         need_source(self.subject)
         members = (var for node in self.flow.nodes_numbered(self.node) for var in self._set_of(node))
-        return set_key(members, (o.var for o in self.flow.occurrences if o.node.function == self.function))
+        return set_key(members, (o.var for o in self.flow.accesses if o.node.function == self.function))
 
     @property
     def notation(self) -> Notation[str]:
@@ -83,8 +83,8 @@ class BlockSet(SetQuestion[str]):
         lacks = f"no {self._name(self.role)}, which {_MEANINGS[self.role]}"
         return f"{here} has {has} of {member}, but {lacks}.", self.focus
 
-    def _occurrences(self, var: str) -> list[Occurrence]:
-        return [o for o in self.flow.occurrences if o.node.id == self.node and o.var == var]
+    def _occurrences(self, var: str) -> list[Access]:
+        return [o for o in self.flow.accesses if o.node.id == self.node and o.var == var]
 
     def _mentions(self, var: str) -> bool:
         code = (text for node in self.flow.nodes_numbered(self.node) for text in node.code)
@@ -137,7 +137,7 @@ class Count(Question):
         """Only variables whose every use can be seen in the text."""
         if (source := subject.source) is None:
             return
-        uses = [o for o in subject.flow.occurrences if o.kind != "def"]
+        uses = [o for o in subject.flow.accesses if o.kind != "def"]
         hidden = {o.var for o in uses if not (o.certain and o.span and source.excerpt(o.span).startswith(o.var))}
         counts = Counter((o.var, o.kind, o.node.function) for o in uses if o.var not in hidden)
         for var, use, function in shuffled(counts, random, lambda each: counts[each] < 2):
@@ -189,8 +189,8 @@ class Count(Question):
             raise unreadable(answer, self.hint)
         return int(answer) if answer.isdigit() else 0
 
-    def _uses(self, kind: str) -> list[Occurrence]:
-        found = (o for o in self.flow.occurrences if o.var == self.var and o.kind == kind)
+    def _uses(self, kind: str) -> list[Access]:
+        found = (o for o in self.flow.accesses if o.var == self.var and o.kind == kind)
         return [o for o in found if self.within in (None, o.node.function)]
 
 

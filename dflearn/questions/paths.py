@@ -168,7 +168,7 @@ class GivePath(Question):
         if explanation := why_no_definition(self.flow, self.var, self.definition):
             raise DflearnError(explanation[0])
         uses = (use for node in self.flow.nodes_numbered(self.use) for use in self.flow.summaries[node].uses)
-        ends = ([edge.target.id for edge in use.edges] for use in uses if use.occurrence.var == self.var)
+        ends = ([edge.target.id for edge in use.access.edges] for use in uses if use.access.var == self.var)
         if not any(not targets if self.to is None else self.to in targets for targets in ends):
             raise DflearnError(why_no_pair(self.flow, self.var, self.definition, self.use, self.to)[0])
         if (pair := self._pair) is None:
@@ -279,6 +279,6 @@ def _walk_to_a_use(flow: DataFlow, var: str, start: Node, random: Random) -> tup
     while len(path) <= _WALK_STEPS and (edges := [edge for edge in path[-1].edges if edge not in taken]):
         taken.add(edge := random.choice(edges))
         path.append(edge.target)
-        if any(use.exposed and use.occurrence.var == var for use in flow.summaries[edge.target].uses):
+        if any(use.exposed and use.access.var == var for use in flow.summaries[edge.target].uses):
             ends.append(len(path))
     return var, tuple(routes.ids_along(path[: random.choice(ends or [1])]))

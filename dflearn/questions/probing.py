@@ -19,7 +19,7 @@ def probing_tests(subject: Subject, given: Sequence[str] = ()) -> list[str]:
     """
     assert isinstance(subject.runner, Runner) and subject.analysis
     tests = [*given, *islice(Sampler(subject.runner, 0).tests(), _SAMPLES)]
-    trials = Trials(subject, [Observer(Query(subject.analysis, "cover @CONDITIONEDGE"))], tests)
+    trials = Trials(subject, [Observer(Query(subject.analysis, "cover @CONDITIONEDGE", subject.language))], tests)
     trials.search(_TRIES)
     rows = {test: row for test in (*tests, *trials.telling(_NEAR_BORDERS)) if (row := trials.rows[test])}
     return sorted(rows, key=lambda test: (bool(rows[test][0].accident), len(test)))

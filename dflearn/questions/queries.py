@@ -150,7 +150,7 @@ class WriteQuery(Question):
                 yield from self._solved(text, _GOALS_AT_A_BORDER)
 
     def _solved(self, query: str, most_goals: int) -> Iterator[str]:
-        judge = self.subject.judge(query)
+        judge = self.subject.analyser(query).feasibility
         judge.decide(judge.meter.goals[:most_goals], BUDGET)
         return (verdict.test for verdict in judge.verdicts.values() if isinstance(verdict, Feasible))
 

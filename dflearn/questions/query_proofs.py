@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from dflearn.coverage.goals import Goal, PatternGoal
 from dflearn.coverage.patterns import At, Chain, Choice, Pattern, Repeat, Take
 from dflearn.fql.query import Query
-from dflearn.languages.c.precondition import Precondition
 from dflearn.questions.trials import Row, Trials, having
-from dflearn.runtime.trace import Runner
 from dflearn.subject import Subject
 
 if TYPE_CHECKING:
@@ -93,9 +91,8 @@ class Proofs:
     def _solver(self) -> "Implications":
         from dflearn.feasibility.implication import Implications
 
-        assert isinstance(self._subject.runner, Runner)
-        executable, assumed = self._subject.runner.executable, self._subject.assumptions.precondition.strip()
-        precondition = Precondition(assumed, executable) if assumed else None
+        executable = self._subject.runnable("A query").executable
+        precondition = self._subject.precondition
         same_passing = self._same_automaton and _numbered(self._model.passing) == _numbered(self._answer.passing)
         queries = (self._model.monitors, self._answer.monitors)
         return Implications(executable, queries, precondition, self._faulting_lines, same_passing)

@@ -125,11 +125,11 @@ class Live(SetQuestion[tuple[Any, ...]]):
 
         def is_dull(node: Node) -> bool:
             is_a_join = len(flow.graphs[node.function].incoming[node]) > 1
-            return not is_a_join or flow.live[node].bit_count() >= everything[node.function]
+            return not is_a_join or flow.reaching[node].bit_count() >= everything[node.function]
 
         nodes = shuffled(flow.nodes, random, is_dull)
         for id in dict.fromkeys(node.id for node in nodes):
-            if live := flow.live_at(id):
+            if live := flow.reaching_at(id):
                 question = cls(subject, id)
                 is_short = len(question.key["possible"]) <= _MANY_DEFINITIONS
                 yield question if is_short else cls(subject, id, random.choice(live).var)
@@ -137,7 +137,7 @@ class Live(SetQuestion[tuple[Any, ...]]):
     def compute_key(self) -> Key:
         if self.var is not None:
             self.flow.check_variable(self.var)
-        live = [tuple(made) for made in self.flow.live_at(self.node) if self.var in (None, made.var)]
+        live = [tuple(made) for made in self.flow.reaching_at(self.node) if self.var in (None, made.var)]
         nodes = (node for node in self.flow.nodes if self.function in (None, node.function))
         return set_key(live, ((var, node.id) for node in nodes for var in node.defs if self.var in (None, var)))
 

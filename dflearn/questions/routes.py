@@ -40,7 +40,7 @@ def ids_along(path: Collection[Node]) -> list[int]:
 
 def definitions_at(flow: DataFlow, var: str, id: int) -> int:
     """The set of the definitions of `var` at a node."""
-    made = enumerate(flow.definitions.occurrences)
+    made = enumerate(flow.definitions)
     return sum(1 << number for number, o in made if o.node.id == id and o.var == var and o.kind == "def")
 
 
@@ -53,7 +53,7 @@ def leading_to(flow: DataFlow, targets: Collection[Node]) -> set[Node]:
 
 def carrying_path(flow: DataFlow, definitions: int, target: Node) -> list[Node]:
     """A shortest path that carries one of the definitions to the start of `target`, or else an empty one."""
-    queue = deque((number, [flow.definitions.occurrences[number].node]) for number in members(definitions))
+    queue = deque((number, [flow.definitions[number].node]) for number in members(definitions))
     seen: set[tuple[int, Node]] = set()
     while queue:
         number, path = queue.popleft()
@@ -78,8 +78,8 @@ def barriers(flow: DataFlow, definitions: int, targets: Collection[Node]) -> tup
         edge
         for node in before
         for edge, transfer in flow.summaries[node].along.items()
-        if edge.target in before and transfer(flow.live[node]) & definitions
+        if edge.target in before and transfer(flow.reaching[node]) & definitions
     ]
     onward = (node for node in before if any(edge.target in before for edge in node.edges))
-    ends = (node for node in onward if flow.live[node] & definitions and kills(flow, node, definitions))
+    ends = (node for node in onward if flow.reaching[node] & definitions and kills(flow, node, definitions))
     return sorted(ends, key=lambda node: node.key), taken

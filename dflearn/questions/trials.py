@@ -153,7 +153,7 @@ def guides(subject: Subject, query: Query) -> list[Observer]:
     text = _PREDICATE.sub(lambda predicate: re.sub("[=!]=", "<=", predicate[0]), query.source.text)
     if subject.analysis and text != query.source.text:
         with suppress(DflearnError):
-            return [Observer(Query(subject.analysis, text))]
+            return [Observer(Query(subject.analysis, text, subject.language))]
     return []
 
 

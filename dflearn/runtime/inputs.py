@@ -76,21 +76,20 @@ def _read_before_assigned(analysis: ModuleAnalysis) -> set[Variable]:
     flow, needed = analysis.flow, set()
     for node, summary in flow.summaries.items():
         for use in summary.uses:
-            assert isinstance(use.location, Location)
-            variable = use.location.region.variable
-            reaching = members(flow.live[node] & flow.definitions.of[use.location] if use.exposed else 0)
-            if variable and any(flow.definitions.occurrences[number].kind == "outside" for number in reaching):
+            assert isinstance(use.access.location, Location)
+            variable = use.access.location.region.variable
+            reaching = members(flow.reaching[node] & flow.definitions.of[use.access.location] if use.exposed else 0)
+            if variable and any(flow.definitions[number].kind == "outside" for number in reaching):
                 needed.add(variable)
     return needed
 
 
 def _written_through(analysis: ModuleAnalysis) -> set[Variable | None]:
     """The pointers and arrays whose cells the fragment assigns: it may fill them itself."""
-    definitions = analysis.flow.definitions
     return {
-        location.region.variable
-        for occurrence, location in zip(definitions.occurrences, definitions.locations, strict=True)
-        if occurrence.kind == "def" and isinstance(location, Location) and not location.region.is_private
+        definition.location.region.variable
+        for definition in analysis.flow.definitions
+        if definition.kind == "def" and not definition.location.region.is_private
     }
 
 

@@ -54,9 +54,9 @@ class Sites(dict[Region, Shape]):
         self.predicates: set[int] = set()
         for summary in analysis.flow.summaries.values():
             for use in summary.uses:
-                assert isinstance(use.location, Location)
-                self.candidates[use.occurrence.site].append(use.location)
-                self.predicates |= {use.occurrence.site} if use.occurrence.kind == "p" else set()
+                assert isinstance(use.access.location, Location)
+                self.candidates[use.access.site].append(use.access.location)
+                self.predicates |= {use.access.site} if use.access.kind == "p" else set()
         self.renamed: dict[int, str] = {}
         """The sites that can read a `*p`, each with that name if it can read nothing else."""
         for site, locations in self.candidates.items():

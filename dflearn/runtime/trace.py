@@ -7,8 +7,8 @@ from dflearn import limits
 from dflearn.flow.graph import Edge, Node
 from dflearn.flow.pairs import PairKey, key_of
 from dflearn.ir.analysis.analyse import ModuleAnalysis
+from dflearn.ir.code import statements_of
 from dflearn.ir.types import INT, Floating, Integer, Type
-from dflearn.languages.c.parsing.syntax import Dialect
 from dflearn.runtime.executable import Executable
 from dflearn.runtime.inputs import Inputs
 from dflearn.runtime.machine import Fault, Machine
@@ -63,7 +63,7 @@ def moves(analysis: ModuleAnalysis) -> dict[int, Move]:
         graph = analysis.blocks.graphs[function.name]
         found[function.entry_id] = Move(graph.entry)
         for node in graph.exits:
-            found |= {edge.id: Move(None) for edge in node.statements[-1].instructions[-1].edges if not edge.target}
+            found |= {edge.id: Move(None) for edge in statements_of(node)[-1].instructions[-1].edges if not edge.target}
     return found
 
 
@@ -71,6 +71,7 @@ class Runner:
     """Runs tests on one program."""
 
     def __init__(self, analysis: ModuleAnalysis, probes: Probes | None = None) -> None:
+        self.analysis = analysis
         self.executable = Executable(analysis, probes)
         self._moves = moves(analysis)
 
@@ -125,7 +126,7 @@ def result_of(machine: Machine) -> int | float | str | None:
     analysis, value = machine.executable.analysis, machine.result
     entry = analysis.calls.entry
     if value is None:
-        is_main = entry.name == "main" and analysis.module.dialect is Dialect.C
+        is_main = entry.name == "main" and analysis.module.main_returns_zero
         return 0 if is_main and not machine.fault else None
     returned = machine.frame.at.instructions[-1].operands
     type: Type = INT if machine.exited else returned[0].type

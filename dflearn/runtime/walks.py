@@ -11,7 +11,6 @@ from dflearn.flow.graph import Edge, Node
 from dflearn.flow.node_ids import part_of, path_text, read_path
 from dflearn.flow.pairs import PairKey, key_of
 from dflearn.flow.worklist import reverse_postorder
-from dflearn.languages.graph.description import FUNCTION
 from dflearn.runtime.given import misfit, without_label
 from dflearn.runtime.trace import Listener, Move, Trace
 
@@ -19,7 +18,7 @@ from dflearn.runtime.trace import Listener, Move, Trace
 class Walker:
     def __init__(self, flow: DataFlow) -> None:
         self._flow = flow
-        self._graph = flow.graphs[FUNCTION]
+        self._graph = flow.entry
         self._edges = {(edge.source.id, edge.target.id): edge for edge in self._graph.edges}
 
     def run(self, test: str, steps: int = limits.STEPS, listener: Listener | None = None) -> Trace:
@@ -73,7 +72,9 @@ class Walker:
 
 def exercised(flow: DataFlow, move: Move, last: Mapping[str, Node]) -> list[PairKey]:
     """The pairs that a move exercises, on its edge and in its node, given each variable's last definition."""
-    on_edge = [use for use in flow.summaries[move.edge.source].uses if move.edge in use.edges] if move.edge else []
-    in_node = [use for use in flow.summaries[move.node].uses if not use.edges] if move.node else []
-    found = ((use.occurrence, move.edge if use.edges else None) for use in on_edge + in_node)
+    on_edge = (
+        [use for use in flow.summaries[move.edge.source].uses if move.edge in use.access.edges] if move.edge else []
+    )
+    in_node = [use for use in flow.summaries[move.node].uses if not use.access.edges] if move.node else []
+    found = ((use.access, move.edge if use.access.edges else None) for use in on_edge + in_node)
     return [key_of(use.var, last[use.var], use.node, edge) for use, edge in found if use.var in last]

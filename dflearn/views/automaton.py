@@ -73,10 +73,9 @@ class AutomatonFigure(Figure):
         monochrome: bool = False,
         compact: bool = False,
     ) -> None:
-        if subject.analysis is None:
-            raise DflearnError("The automaton is made from source code, and this graph has none.")
+        analysis = subject.runnable("The automaton").analysis
         super().__init__(subject, function, monochrome=monochrome, compact=compact)
-        self._automaton = query.automaton if query else Automaton(subject.analysis)
+        self._automaton = query.automaton if query else Automaton(analysis)
         self._markings = list(markings(query).values()) if query and not compact else []
         self._notes = query.notes if query and not compact else ()
         self._functions = sorted((graph.function for graph in self._graphs), key=lambda name: name != subject.entry)

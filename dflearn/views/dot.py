@@ -130,7 +130,7 @@ def _node_label(node: Node, is_exit: bool, style: Style) -> str:
 def _sets(node: Node, style: Style) -> list[str]:
     """A graph with no program has its p-uses on the edges, since they can differ from edge to edge."""
     sets = [("def", "def", node.defs), ("c", "c-use", node.c_uses)]
-    sets += [("p", "p-use", node.p_uses)] if node.statements else []
+    sets += [("p", "p-use", node.p_uses)] if node.spans else []
     return [
         line
         for role, name, members in sets
@@ -146,10 +146,10 @@ def _set_lines(role: str, name: str, members: Iterable[str], style: Style) -> li
 
 
 def _edge_label(flow: DataFlow, edge: Edge, style: Style) -> str | None:
-    if edge.source.statements:
+    if edge.source.spans:
         lines = [label_text(line) for line in _at_most(4, _wrapped(_condition(edge, style), _CONDITION_WIDTH))]
     else:
-        used = sorted({use.occurrence.var for use in flow.summaries[edge.source].uses if edge in use.edges})
+        used = sorted({use.access.var for use in flow.summaries[edge.source].uses if edge in use.access.edges})
         shown = len(edge.source.edges) > 1 and not style.compact if style.blank else used
         lines = _set_lines("p", "p-use", used, style) if shown else []
     cells = label_cells(lines, _ROOM_AFTER_LABEL * style.compact)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from dflearn.flow.data_flow import Definition
-from dflearn.flow.graph import Node, Occurrence
+from dflearn.flow.graph import Access, Node
 from dflearn.flow.pairs import Pair, Row, rows
 from dflearn.flow.paths import Listing
 from dflearn.subject import Subject
@@ -88,11 +88,11 @@ def _pair_row(subject: Subject, row: Row) -> tuple[str, ...]:
     return function_of(subject, row.function), row.var, str(row.node), uses("c"), uses("p")
 
 
-def occurrences(subject: Subject, occurrences: Iterable[Occurrence]) -> Document:
+def occurrences(subject: Subject, occurrences: Iterable[Access]) -> Document:
     return document(subject, "Definitions and uses", _occurrence_parts(subject, tuple(occurrences)))
 
 
-def _occurrence_parts(subject: Subject, found: tuple[Occurrence, ...]) -> Iterator[Part]:
+def _occurrence_parts(subject: Subject, found: tuple[Access, ...]) -> Iterator[Part]:
     if not found:
         yield Sentence("There are no such definitions or uses.")
         return
@@ -117,7 +117,7 @@ def _occurrence_parts(subject: Subject, found: tuple[Occurrence, ...]) -> Iterat
         yield Sentence("? Possible, not certain: a pointer or a call may touch something else instead.")
 
 
-def _label(occurrence: Occurrence, written: str) -> str:
+def _label(occurrence: Access, written: str) -> str:
     """The variable is named where the source does not name it, as in a write through a pointer."""
     of = "" if written.partition("[")[0].strip() == occurrence.var else f" {occurrence.var}"
     return f"{KINDS[occurrence.kind]}{of}{'' if occurrence.certain else '?'}"

@@ -49,33 +49,33 @@ def test_goals(criterion):
     ],
 )
 def test_a_run_that_skips_the_loop_and_never_reads_k(criterion, met):
-    assert sorted(goal.name for goal in dflearn.parse(LOOP).subject.cover(["0 1"], criterion).met) == met
+    assert sorted(goal.name for goal in dflearn.parse(LOOP).subject.analyser(criterion).cover(["0 1"]).met) == met
 
 
 def test_sidetrips():
     subject = dflearn.parse(LOOP).subject
     direct, loose = (
-        {g.name for g in subject.cover(["2 1"], Criterion("prime-path", side)).met} for side in (False, True)
+        {g.name for g in subject.analyser(Criterion("prime-path", side)).cover(["2 1"]).met} for side in (False, True)
     )
     assert loose - direct == {"1-2-4"}
 
 
 def test_the_sidetrip_of_a_du_path_must_be_def_clear():
     subject = dflearn.parse(LOOP.replace("n > 0 && k", "k && n > 0")).subject
-    met = {goal.name for goal in subject.cover(["2 1"], Criterion("all-du-paths", sidetrips=True)).met}
+    met = {goal.name for goal in subject.analyser(Criterion("all-du-paths", sidetrips=True)).cover(["2 1"]).met}
     assert "1-2-4 for k" in met
     assert "1-2-4 for s" not in met
 
 
 def test_a_path_is_toured_within_one_call():
     source = "int f(int n) {\nif (n > 1) f(0);\nif (n > 0) output(1);\nreturn 0; }"
-    met = {goal.name for goal in dflearn.parse(source).subject.cover(["2"], "prime-path").met}
+    met = {goal.name for goal in dflearn.parse(source).subject.analyser("prime-path").cover(["2"]).met}
     assert met == {"1-2-3-4-5", "1-3-5"}
 
 
 def test_an_inner_call_does_not_complete_an_outer_calls_du_path():
     source = "int f(int n) {\nint x = 0;\nif (n) output(1);\nreturn n ? f(0) : x; }"
-    coverage = dflearn.parse(source).subject.cover(["1"], "all-du-paths")
+    coverage = dflearn.parse(source).subject.analyser("all-du-paths").cover(["1"])
     assert {goal.name for goal in coverage.met if goal.path.var == "x"} == {"1-3 for x"}
 
 
@@ -91,16 +91,16 @@ def test_too_many_paths_are_never_presented_as_complete():
     ("name", "criterion"), [("All C Uses", "c-use"), ("prime paths", "prime-path"), ("branch", "all-edges")]
 )
 def test_other_names(name, criterion):
-    assert dflearn.parse(LOOP).subject.cover([], name).criterion == criterion
+    assert dflearn.parse(LOOP).subject.analyser(name).cover([]).criterion == criterion
 
 
 def test_unknown_goals_stay_in_the_denominator():
-    coverage = dflearn.parse(LOOP).subject.cover(["0 1"])
+    coverage = dflearn.parse(LOOP).subject.analyser().cover(["0 1"])
     assert (coverage.figure, coverage.unknown, coverage.adequate) == ("2/12 = 16.7%", 10, False)
 
 
 def test_nothing_to_cover():
-    coverage = dflearn.parse("output(1)").subject.cover([""])
+    coverage = dflearn.parse("output(1)").subject.analyser().cover([""])
     assert (coverage.figure, coverage.ratio, coverage.adequate) == ("nothing to cover", None, True)
 
 

@@ -114,9 +114,11 @@ def test_what_a_test_path_covers(seed):
     for test in (graph.test_path() for _ in range(4)):
         text, parts = "-".join(map(str, test)), stretches(test)
         exercised = {pair for part in parts for pair in graph.carried(part)}
-        assert {goal.pair.key[:4] for goal in subject.cover([text]).met} == exercised
+        assert {goal.pair.key[:4] for goal in subject.analyser().cover([text]).met} == exercised
         for criterion in ("edge-pair", "prime-path", "all-du-paths"):
-            direct, loose = (subject.cover([text], Criterion(criterion, sidetrips)) for sidetrips in (False, True))
+            direct, loose = (
+                subject.analyser(Criterion(criterion, sidetrips)).cover([text]) for sidetrips in (False, True)
+            )
             assert direct.met == {goal for goal in direct.goals if tuple(goal.path.ids) in parts}
             for goal in loose.goals:
                 path, wanted = goal.path.ids, {pair.key[:4] for pair in goal.path.pairs}

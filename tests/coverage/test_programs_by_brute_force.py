@@ -140,7 +140,7 @@ def test_exercised_pairs_and_tours(seed, level):
             assert ours.path == path
             assert {pair[:4] for pair in ours.trace.pairs if pair[0] not in ("p", "*p")} == pairs
             direct, loose = (
-                subject.cover([test], Criterion("prime-path", sidetrips), STEPS) for sidetrips in (False, True)
+                subject.analyser(Criterion("prime-path", sidetrips)).cover([test], STEPS) for sidetrips in (False, True)
             )
             for goal, loose_goal in zip(direct.goals, loose.goals, strict=True):
                 ids, edges = goal.path.ids, iter(pairwise(path))

@@ -31,7 +31,7 @@ def run(tmp_path):
 
 
 def assert_passes(run, program, tests, faults=0, **options):
-    driver = to_c_driver(program.subject, tests, **options)
+    driver = to_c_driver(program.subject.runner, tests, **options)
     ran = run(driver)
     assert ran.stdout.splitlines()[-1] == f"{len(tests) - faults} passed, 0 failed, {faults} not run.", ran.stdout
     assert (ran.returncode, ran.stdout.count("\n")) == (0, len(tests) + 1)
@@ -176,7 +176,7 @@ def test_a_header_of_the_programs_own(run, tmp_path):
     ],
 )
 def test_a_changed_program_fails(run, name, test, old, new, told):
-    driver = to_c_driver(dflearn.example(name).subject, [test])
+    driver = to_c_driver(dflearn.example(name).subject.runner, [test])
     assert old in driver
     ran = run(driver.replace(old, new))
     assert ran.returncode == 1
@@ -184,7 +184,7 @@ def test_a_changed_program_fails(run, name, test, old, new, told):
 
 
 def test_a_test_that_faults_is_not_run(run):
-    ran = run(to_c_driver(dflearn.example("fare").subject, ["km=20, age=8"]))
+    ran = run(to_c_driver(dflearn.example("fare").subject.runner, ["km=20, age=8"]))
     assert ran.returncode == 0
     assert re.match(r"not run 1: km=20, age=8 .*line 12: division by zero", ran.stdout)
 
@@ -197,13 +197,13 @@ def test_text_stays_text(run):
 
 def test_refusals():
     with pytest.raises(DflearnError, match="graph with no program"):
-        to_c_driver(dflearn.graph({"edges": [[1, 2]]}).subject, ["1-2"])
+        dflearn.graph({"edges": [[1, 2]]}).cover(["1-2"]).to_c_driver()
     with pytest.raises(DflearnError, match="line 1 prints an address"):
-        to_c_driver(dflearn.parse('int main() { int x; printf("%p", &x); }').subject, [""])
+        to_c_driver(dflearn.parse('int main() { int x; printf("%p", &x); }').subject.runner, [""])
     with pytest.raises(DflearnError, match="returns both"):
-        to_c_driver(dflearn.parse('if (x) return 1\nreturn "a"').subject, ["1"])
+        to_c_driver(dflearn.parse('if (x) return 1\nreturn "a"').subject.runner, ["1"])
     with pytest.raises(DflearnError, match="no input named"):
-        to_c_driver(dflearn.example("gcd").subject, ["nope=1"])
+        to_c_driver(dflearn.example("gcd").subject.runner, ["nope=1"])
 
 
 STACK = """\

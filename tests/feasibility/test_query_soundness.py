@@ -11,7 +11,7 @@ import dflearn
 from dflearn.errors import DflearnError
 from dflearn.feasibility import search
 from dflearn.feasibility.pathless import pathless
-from dflearn.languages.c.precondition import Precondition
+from dflearn.languages.c.precondition import CPrecondition
 
 RECURSIVE = """
 int calls;
@@ -62,7 +62,7 @@ def admitted(source, test, seed, pinned=""):
     subject = dflearn.parse(source).subject
     text = random_queries.along_a_run(seed, subject, test) if seed % 2 else random_queries.query(seed, subject)
     try:
-        query, meter = subject.query(text), subject.meter(text)
+        query, meter = subject.query(text), subject.analyser(text).meter
     except DflearnError:
         return 0
     run = meter.measure(test, 100_000)
@@ -73,7 +73,7 @@ def admitted(source, test, seed, pinned=""):
     goals = Random(seed).sample(met, min(len(met), 6))
     goals += [part for goal in goals[:2] for part in goal.parts]
     solver = search.FeasibilitySearch(
-        query.runner, meter, Precondition(pinned, query.runner.executable) if pinned else None
+        query.runner, meter, CPrecondition(pinned, query.runner.executable) if pinned else None
     )
     solver.allow(0.1)
     for depth in (search.SHALLOW, search.ANY_ROUNDS, search.SOME_THEN_ANY):

@@ -169,13 +169,13 @@ def test_an_interrupt_keeps_the_verdicts_so_far_and_a_second_request_finishes(mo
 
 def test_a_small_budget_makes_only_small_formulas():
     subject = dflearn.example("list").subject
-    search = FeasibilitySearch(subject.runner, subject.meter("all-nodes"), None)
+    search = FeasibilitySearch(subject.runner, subject.analyser("all-nodes").meter, None)
     search.allow(0.01)
     assert search.encoding(DEEPEST).size * WORK_PER_TERM_MADE < 2 * 0.01 * WORK
 
 
 def test_a_stop_before_a_request_ends_that_request_and_no_other():
-    judge, stop = dflearn.parse(CLASH, level="line").subject.judge("all-uses"), Event()
+    judge, stop = dflearn.parse(CLASH, level="line").subject.analyser("all-uses").feasibility, Event()
     stop.set()
     judge.decide(judge.meter.goals, 1, stop=stop)
     assert [goal.name for goal in judge.undecided(judge.meter.goals, 1)] == ["(y, 4, 6)"]

@@ -17,7 +17,7 @@ def decided(seed, floats, **size):
     choices = {"level": random.choice(["block", "line"]), "arrays": random.choice(["whole", "element"])}
     program = dflearn.parse(small_programs.program(seed, floats, **size), **choices)
     report = program.decide(budget=0.3 if floats else 1)
-    meter = program.subject.meter("all-uses")
+    meter = program.subject.analyser("all-uses").meter
     for test in small_programs.inputs(seed, 200):
         run = meter.measure(test, 10_000)
         assert not [goal for goal in run.met if isinstance(report.verdicts[goal], Infeasible | Blocked)]
@@ -53,7 +53,7 @@ def assert_formulas_admit(source, tests, seed):
     random = Random(seed)
     choices = {"arrays": random.choice(["whole", "element"]), "scope": random.choice(["function", "program"])}
     subject = dflearn.parse(source, level=random.choice(["block", "line"]), **choices).subject
-    meter = subject.meter(random.choice(["all-uses", "all-uses", "edge-pair", "condition"]))
+    meter = subject.analyser(random.choice(["all-uses", "all-uses", "edge-pair", "condition"])).meter
     met = frozenset().union(*(meter.measure(test, 100_000).met for test in tests))
     goals = random.sample([goal for goal in meter.goals if goal in met], min(len(met), 25))
     solver = search.FeasibilitySearch(subject.runner, meter, None)

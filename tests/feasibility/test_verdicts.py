@@ -9,7 +9,7 @@ from dflearn.coverage.verdicts import Feasible, Infeasible
 def verdict_on_marked_line(source, precondition="", **choices):
     line = next(n for n, text in enumerate(source.split("\n"), 1) if text.endswith(("// yes", "// no")))
     program = dflearn.parse(source, level="line", **choices).assuming(precondition)
-    judge = program.subject.judge("all-nodes")
+    judge = program.subject.analyser("all-nodes").feasibility
     goal = next(goal for goal in judge.meter.goals if goal.name == f"line {line}")
     judge.decide([goal], budget=1)
     return program, line, judge.verdicts[goal]

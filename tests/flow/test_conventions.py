@@ -56,7 +56,7 @@ class TestBlocks:
         source = "n = 3\ndo { n = n - 1 } while (n > 0)\noutput(0)"
         assert pairs(source, level="block") == "n:1>2 n:1>2-2! n:1>2-3! n:2>2 n:2>2-2 n:2>2-3"
         programs = [dflearn.parse(source, convention=name) for name in ("lecture", "ammann-offutt")]
-        assert [program.subject.cover([""]).figure for program in programs] == ["4/4 = 100%"] * 2
+        assert [program.subject.analyser().cover([""]).figure for program in programs] == ["4/4 = 100%"] * 2
 
     def test_a_switch_has_an_edge_for_each_place_that_it_leads_to(self):
         source = "input(k)\nswitch (k) {\ncase 1: case 2: y = 1; break\ncase 3: y = 2\n}\noutput(0)"

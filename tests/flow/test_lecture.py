@@ -61,7 +61,7 @@ def test_the_table_of_loop(loop, expected):
 def test_the_coverage_of_loop(loop, expected):
     computed = expected["loop.df"]["computed"]
     for case in computed["coverage"]:
-        coverage = loop.subject.cover(case["tests"], case["criterion"])
+        coverage = loop.subject.analyser(case["criterion"]).cover(case["tests"])
         assert (coverage.covered, coverage.total) == (case["covered"], case["total"])
         if "missing" in case:
             uncovered = (goal.pair for goal in coverage.goals if goal not in coverage.met)
@@ -69,7 +69,7 @@ def test_the_coverage_of_loop(loop, expected):
 
 
 def test_shadowed_pairs_are_infeasible_with_no_solver(loop, expected):
-    infeasible = listed(goal.pair for goal in loop.subject.cover([]).with_status("infeasible"))
+    infeasible = listed(goal.pair for goal in loop.subject.analyser().cover([]).with_status("infeasible"))
     assert infeasible == [pair for pair in expected["loop.df"]["computed"]["infeasible"] if pair[0] == "count"]
 
 

@@ -17,7 +17,7 @@ CONTROL_FLOW = [row for row in TABLE if row not in DATA_FLOW]
 
 
 def covered(program, test, criterion):
-    return program.subject.measure(test, criterion, steps=2_000).met
+    return program.subject.analyser(criterion).measure(test, steps=2_000).met
 
 
 def test_the_table_is_read():
@@ -48,7 +48,9 @@ def test_all_nodes_with_calls_jumps_and_switches(seed):
     generated = generate(seed)
     program = dflearn.parse(generated.source, level=("block", "line")[seed % 2])
     for test in (" ".join(map(str, values)) for values in generated.inputs):
-        built_in, asked = (program.subject.measure(test, it).met for it in ("all-nodes", dict(TABLE)["all-nodes"]))
+        built_in, asked = (
+            program.subject.analyser(it).measure(test).met for it in ("all-nodes", dict(TABLE)["all-nodes"])
+        )
         assert {goal.nodes for goal in built_in} == {goal.nodes for goal in asked}
 
 

@@ -79,5 +79,5 @@ def test_random_monitors(form, from_the_start, to_the_end):
             lines, _ = ran = run(n)
             ends = match(ran, {0} if from_the_start else set(range(len(lines) + 1)))
             outcomes.append(len(lines) in ends if to_the_end else bool(ends))
-            assert bool(program.subject.measure(str(n), form.format(text)).met) == outcomes[-1], (text, n)
+            assert bool(program.subject.analyser(form.format(text)).measure(str(n)).met) == outcomes[-1], (text, n)
     assert min(outcomes.count(True), outcomes.count(False)) > 20

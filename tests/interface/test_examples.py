@@ -73,8 +73,8 @@ def test_factorial():
 
 def test_fare():
     subject, tests = dflearn.example("fare").subject, ["km=5, age=8", "km=20, age=30"]
-    assert subject.cover(tests, "all-edges").adequate
-    assert not any(run.trace.fault for run in subject.cover(tests).runs)
+    assert subject.analyser("all-edges").cover(tests).adequate
+    assert not any(run.trace.fault for run in subject.analyser().cover(tests).runs)
     reveals = pair(by_line("fare"), "payers", "payers = 0", "/ payers")
     assert not any(map(reveals, tests))
     assert reveals("km=20, age=8")
@@ -108,7 +108,7 @@ def test_power():
 
 
 def test_savings():
-    coverage = dflearn.example("savings").subject.cover(grid([-1, 0, 50], [-1, 0, 80], range(4)))
+    coverage = dflearn.example("savings").subject.analyser().cover(grid([-1, 0, 50], [-1, 0, 80], range(4)))
     assert [goal.name for goal in coverage.missing] == ["(balance, 4, (3, 5))"]
 
 
@@ -117,8 +117,8 @@ def test_search():
     test = line(program, "while")
     for var in ("low", "high"):
         assert len({found.definition for found in program.pairs(var, "p") if found.use == test}) == 2
-    assert program.subject.cover([f"[1,3,5,7] 4 {key}" for key in (1, 3, 5, 7)], "p-use").covered < (
-        program.subject.cover([f"[1,3,5,7] 4 {key}" for key in (0, 1, 3, 5, 7, 8)], "p-use").covered
+    assert program.subject.analyser("p-use").cover([f"[1,3,5,7] 4 {key}" for key in (1, 3, 5, 7)]).covered < (
+        program.subject.analyser("p-use").cover([f"[1,3,5,7] 4 {key}" for key in (0, 1, 3, 5, 7, 8)]).covered
     )
 
 
@@ -136,9 +136,9 @@ def test_swap():
 def test_triangle():
     subject = dflearn.example("triangle").subject
     branches = ["0 1 1", "1 1 3", "3 4 5", "2 2 3", "2 2 2"]
-    everything = subject.cover(grid(*[range(6)] * 3))
-    assert subject.cover(branches, "all-edges").adequate
-    assert subject.cover(branches).covered < everything.covered < everything.total - everything.infeasible
+    everything = subject.analyser().cover(grid(*[range(6)] * 3))
+    assert subject.analyser("all-edges").cover(branches).adequate
+    assert subject.analyser().cover(branches).covered < everything.covered < everything.total - everything.infeasible
 
 
 def test_words():

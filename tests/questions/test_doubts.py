@@ -9,6 +9,7 @@ from questions.programs import SUMS, ask, subject
 from dflearn import Conventions
 from dflearn.errors import DflearnError
 from dflearn.languages.graph.description import BareGraph
+from dflearn.languages.graph.language import BareGraphs
 from dflearn.questions import HIDDEN, UnreadableAnswer, thaw
 from dflearn.questions.widgets.answer import Answer
 from dflearn.subject import Subject
@@ -107,7 +108,10 @@ def test_two_spellings_of_one_input_are_one_test(text, same, other):
 
 def test_two_spellings_of_a_path_are_one_test_and_two_paths_are_not():
     graph = {"edges": [[1, 2], [2, 1], [1, 3], [3, 2]], "entry": 1, "exits": [2]}
-    question = thaw(Subject(BareGraph.from_json(json.dumps(graph)), Conventions.of()), {"kind": "suite", "key": HIDDEN})
+    question = thaw(
+        Subject(BareGraphs().of(BareGraph.from_json(json.dumps(graph))), Conventions.of()),
+        {"kind": "suite", "key": HIDDEN},
+    )
     assert question.counted_tests("1-2\n[1, 2]\n1-3-2") == ["1-2", "1-3-2"]
     assert "looks like several" in question.warnings("1-2, 1-3-2")[0]
 

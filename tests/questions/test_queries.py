@@ -121,7 +121,7 @@ def test_full_marks_agree_with_running_every_input():
     ]
 
     def least_sets(query):
-        runs = subject.cover(inputs, query).runs
+        runs = subject.analyser(query).cover(inputs).runs
         sets = {frozenset(run.trace.test for run in runs if goal in run.met) for goal in subject.goals(query)}
         return {it for it in sets if it and not any(other and other < it for other in sets)}
 

@@ -75,7 +75,9 @@ def test_the_solver_alone_agrees_with_running_every_input(monkeypatch):
     random = Random(0)
     queries = [f"cover {part}" for part in parts]
     queries += [f"cover {' -> '.join(random.sample(parts, 2))}{end}" for end in ("", " passing NOT(@5)*") * 3]
-    meeting = {query: [run.trace.test for run in subject.cover(inputs, query).runs if run.met] for query in queries}
+    meeting = {
+        query: [run.trace.test for run in subject.analyser(query).cover(inputs).runs if run.met] for query in queries
+    }
     quiet = 0
     for model in ("cover @5", "cover @6", "cover @8"):
         key = {"model": model, "tests": [meeting[model][0], inputs[0]], "accidents": []}

@@ -83,7 +83,7 @@ def test_samples_can_be_typed():
     ],
 )
 def test_verdicts_follow_what_can_be_typed(read, condition, verdict):
-    judge = program(f"{read} if ({condition})\nreturn 1;").subject.judge("all-nodes")
+    judge = program(f"{read} if ({condition})\nreturn 1;").subject.analyser("all-nodes").feasibility
     goal = next(goal for goal in judge.meter.goals if goal.name == "line 3")
     judge.decide([goal], budget=0.1)
     assert isinstance(judge.verdicts[goal], verdict)

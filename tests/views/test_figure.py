@@ -9,6 +9,7 @@ from dflearn import limits
 from dflearn.errors import DflearnError
 from dflearn.flow.conventions import Conventions
 from dflearn.languages.graph.description import BareGraph
+from dflearn.languages.graph.language import BareGraphs
 from dflearn.subject import Subject
 from dflearn.views import layout
 from dflearn.views.figure import Figure
@@ -74,7 +75,7 @@ def test_a_tall_figure_shrinks_to_the_window_but_stays_readable():
 def test_a_blank_figure_does_not_depend_on_the_sets():
     def drawn(**sets):
         graph = BareGraph.from_mapping({"edges": [[1, 2], [1, 3], [2, 3]], **sets})
-        return Figure(Subject(graph, Conventions.of()), blank=True).svg
+        return Figure(Subject(BareGraphs().of(graph), Conventions.of()), blank=True).svg
 
     assert drawn() == drawn(defs={1: ["x"]}, node_uses={3: ["x"]}, edge_uses={"1-2": ["x"]})
     assert not re.search(r"= \{[^_]", Figure(subject(CLAMP), blank=True).dot)
@@ -106,7 +107,7 @@ def test_nodes_that_share_a_line_are_drawn_apart():
 
 def test_a_bare_graph_has_its_uses_on_each_edge():
     graph = BareGraph.from_mapping({"edges": [[1, 2], [1, 3]], "edge_uses": {"1-2": ["a"], "1-3": ["<b>"]}})
-    assert {"p-use = {a}", "p-use = {<b>}"} <= set(texts(Figure(Subject(graph, Conventions.of()))))
+    assert {"p-use = {a}", "p-use = {<b>}"} <= set(texts(Figure(Subject(BareGraphs().of(graph), Conventions.of()))))
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from dflearn.coverage.verdicts import Feasible
 from dflearn.flow.conventions import Conventions
 from dflearn.flow.paths import Listing, prime_paths
 from dflearn.languages.graph.description import BareGraph
+from dflearn.languages.graph.language import BareGraphs
 from dflearn.subject import Subject
 from dflearn.views import html, reports, run_reports, text
 
@@ -35,8 +36,8 @@ def all_reports(form, of, test):
     return [
         form.printed(reports.blocks(of)),
         form.printed(reports.pairs(of, flow.pairs)),
-        form.printed(reports.occurrences(of, flow.occurrences)),
-        form.printed(reports.live(of, 2, flow.live_at(2))),
+        form.printed(reports.occurrences(of, flow.accesses)),
+        form.printed(reports.live(of, 2, flow.reaching_at(2))),
         form.printed(reports.paths(of, Listing.of(prime_paths(flow.graphs[of.entry])), "Prime paths")),
         form.printed(run_reports.coverage(of, of.cover([test]))),
         form.printed(reports.anomalies(of)),
@@ -54,7 +55,7 @@ def test_every_report_names_its_conventions_and_what_is_left_out(form):
 @both
 def test_every_report_works_on_a_bare_graph(form):
     graph = BareGraph.from_mapping({"edges": [[1, 2]], "defs": {1: ["x"]}, "node_uses": {2: ["x"]}})
-    for report in all_reports(form, Subject(graph, Conventions.of()), "1-2"):
+    for report in all_reports(form, Subject(BareGraphs().of(graph), Conventions.of()), "1-2"):
         assert words(report).endswith("By the lecture conventions.")
 
 
@@ -128,6 +129,6 @@ def test_a_spanning_set_is_called_smallest_only_where_no_pointer_hides_implicati
 
 def test_occurrences_and_anomalies_are_marked_on_the_source():
     pointer = subject("/* 😀 */ x = 1;\np = &x;\n*p = 2;\noutput(x);")
-    assert "1 /* 😀 */ x def = 1;" in words(html.printed(reports.occurrences(pointer, pointer.flow.occurrences)))
-    assert re.search(r"3 \* ?p .*def x", words(html.printed(reports.occurrences(pointer, pointer.flow.occurrences))))
+    assert "1 /* 😀 */ x def = 1;" in words(html.printed(reports.occurrences(pointer, pointer.flow.accesses)))
+    assert re.search(r"3 \* ?p .*def x", words(html.printed(reports.occurrences(pointer, pointer.flow.accesses))))
     assert "x ⚠1 = 1;" in words(html.printed(reports.anomalies(pointer)))

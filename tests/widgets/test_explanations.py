@@ -83,9 +83,9 @@ def decisions_until(subject, meter, goal, test):
 def test_a_hint_is_what_all_covering_tests_share(seed, calls, scope):
     subject = dflearn.parse(generated(seed, calls), scope=scope, level="line").subject
     tests = [", ".join(f"c{number}={bit}" for number, bit in enumerate(bits)) for bits in product((0, 1), repeat=6)]
-    meter = subject.meter("all-uses")
+    meter = subject.analyser("all-uses").meter
     met = {test: meter.measure(test, limits.STEPS).met for test in tests}
-    goals = [goal for goal in subject.coverage((), "all-uses").goals if goal.pair.var != "input"]
+    goals = [goal for goal in subject.analyser("all-uses").coverage(()).goals if goal.pair.var != "input"]
     compared = 0
     for goal in goals:
         if covering := [test for test in tests if goal in met[test]]:
@@ -97,7 +97,7 @@ def test_a_hint_is_what_all_covering_tests_share(seed, calls, scope):
 
 
 def killers(subject, name):
-    goal = next(goal for goal in subject.coverage((), "c-use").goals if goal.name == name)
+    goal = next(goal for goal in subject.analyser("c-use").coverage(()).goals if goal.name == name)
     return {node.id for node, roles in focus.on_goal(subject, goal).roles.items() if "kill" in roles}
 
 

@@ -8,6 +8,7 @@ from dflearn.coverage.criteria import CRITERIA, Criterion
 from dflearn.errors import BadTest
 from dflearn.flow.conventions import Conventions
 from dflearn.languages.graph.description import BareGraph
+from dflearn.languages.graph.language import BareGraphs
 from dflearn.subject import Subject
 from dflearn.views import layout
 from dflearn.views.widgets import bundle
@@ -77,7 +78,7 @@ def test_a_bug_in_a_handler_is_shown_and_logged(explorer, caplog):
 @pytest.mark.parametrize("criterion", CRITERIA)
 def test_every_criterion_agrees_with_cover_and_explains_each_goal(explorer, criterion, tours):
     ask(explorer, "choose_criterion", criterion=criterion, **tours)
-    assert explorer.coverage.met == explorer.subject.cover([EMPTY], Criterion(criterion, **tours)).met
+    assert explorer.coverage.met == explorer.subject.analyser(Criterion(criterion, **tours)).cover([EMPTY]).met
     for goal in explorer.table_view["goals"]:
         select_goal(explorer, goal["name"])
         assert goal["name"] in names(explorer, explorer.focus_view["related"])
@@ -152,7 +153,7 @@ def test_an_edit_with_an_error_keeps_the_picture_and_a_good_one_keeps_the_tests(
 
 def test_on_a_bare_graph_tests_are_paths():
     graph = {"edges": [[1, 2], [1, 3], [2, 3]], "defs": {1: ["x"], 2: ["x"]}, "node_uses": {3: ["x"]}}
-    explorer = Explorer(Subject(BareGraph.from_mapping(graph), Conventions.of()), ["1-2-3"])
+    explorer = Explorer(Subject(BareGraphs().of(BareGraph.from_mapping(graph)), Conventions.of()), ["1-2-3"])
     assert explorer.coverage.figure == "1/2 = 50%"
     ask(explorer, "step", step=2)
     assert cells(explorer)["x"][0]["origin"]["id"] == "2"

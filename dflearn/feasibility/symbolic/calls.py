@@ -61,7 +61,7 @@ class Calls:
         self._flows.read_anything(state, frame, call.use.id, terms.true)
         below = analysis.calls.below(callee.name)
         for pair in analysis.flow.pairs if not self._sites.by_function else ():
-            locations = (link.use.location for link in pair.links)
+            locations = (link.use.access.location for link in pair.links)
             shared = any(isinstance(location, Location) and not location.region.is_private for location in locations)
             if shared and not pair.shadowed and below & {pair.def_function, pair.use_function}:
                 self._flows.exercised(state, frame, pair.key, terms.true)

@@ -23,6 +23,7 @@ from dflearn.feasibility.symbolic.skip import Skip
 from dflearn.feasibility.symbolic.state import Frame, Guard, Record, State, join
 from dflearn.flow.graph import Node
 from dflearn.ir import code, layout, values
+from dflearn.ir.code import statements_of
 from dflearn.runtime.executable import Executable
 from dflearn.runtime.machine import fits
 from dflearn.runtime.trace import Move
@@ -116,7 +117,7 @@ class Executor:
             if isinstance(part, Loop):
                 self._loop(part, waiting, frame)
             elif states := waiting.pop(part, None):
-                frame.visit = frame.visit if part.statements[0].kind == "header" else next(self._visits)
+                frame.visit = frame.visit if statements_of(part)[0].kind == "header" else next(self._visits)
                 self._node(part, join(self._terms, states), waiting, frame)
 
     def _loop(self, loop: Loop, waiting: Waiting, frame: Frame) -> None:
@@ -155,7 +156,9 @@ class Executor:
             self._formula.note(CUT, state)
             return
         terms, by_line = self._terms, self._analysis.flow.conventions.level == "line"
-        reached: dict[code.Instruction, list[State]] = defaultdict(list, {node.statements[0].instructions[0]: [state]})
+        reached: dict[code.Instruction, list[State]] = defaultdict(
+            list, {statements_of(node)[0].instructions[0]: [state]}
+        )
         for instruction in _instructions((node,)):
             if not (states := reached.pop(instruction, None)):
                 continue
@@ -164,7 +167,7 @@ class Executor:
             self._formula.at = (statement, *frame.calls)
             if instruction is statement.instructions[0]:
                 self._formula.starts[statement].append((state.guard.term, state.alive))
-            if by_line and instruction is statement.instructions[0] and statement is not node.statements[0]:
+            if by_line and instruction is statement.instructions[0] and statement is not statements_of(node)[0]:
                 frame.visit = next(self._visits)
             for edge, after in self._step(instruction, state, frame):
                 if after.alive is terms.false or after.guard.term is terms.false:
@@ -249,4 +252,6 @@ class Executor:
 
 
 def _instructions(nodes: tuple[Node, ...]) -> Iterator[code.Instruction]:
-    return (instruction for node in nodes for statement in node.statements for instruction in statement.instructions)
+    return (
+        instruction for node in nodes for statement in statements_of(node) for instruction in statement.instructions
+    )

@@ -27,8 +27,8 @@ class Flows:
         self._static: dict[int, dict[tuple[str, int], None]] = defaultdict(dict)
         flow = sites.analysis.flow
         for link in (link for pair in flow.pairs if not pair.shadowed for link in pair.links):
-            definition = flow.definitions.occurrences[link.definition]
-            self._static[link.use.occurrence.site][definition.var, definition.site] = None
+            definition = flow.definitions[link.definition]
+            self._static[link.use.access.site][definition.var, definition.site] = None
 
     def read(
         self, state: State, frame: Frame, site: int, source: Object, field: int, writer: Cases, when: Term

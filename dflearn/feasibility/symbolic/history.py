@@ -15,6 +15,7 @@ from dflearn.ir import code, values
 from dflearn.ir.analysis.automaton import Event
 from dflearn.ir.analysis.effects import MemoryEffect
 from dflearn.ir.analysis.steps import Location, Step
+from dflearn.ir.code import statements_of
 from dflearn.ir.predicates import Claim, Junction, Negation, loads_of
 from dflearn.ir.types import Floating
 from dflearn.runtime.translation.probes import Probes
@@ -66,10 +67,10 @@ class Recorder(History):
             self._moments.append(Moment(step, state.guard.term, state.alive))
 
     def skipped_rounds(self, when: Term, loop: tuple[Node, ...]) -> None:
-        automaton, statements = self._automaton, {statement for node in loop for statement in node.statements}
+        automaton, statements = self._automaton, {statement for node in loop for statement in statements_of(node)}
         own = [step for step in automaton.steps_of[loop[0].function] if step.source.statement in statements]
         steps = automaton.inside(step.callee for step in own if step.kind == "call").union(own)
-        head = automaton.start_of(loop[0].statements[0].instructions[0])
+        head = automaton.start_of(statements_of(loop[0])[0].instructions[0])
         self._moments.append(Moment(Unseen(head, head, steps, is_call=False), when, self._terms.true))
 
     def skipped_call(self, state: State, callee: str) -> None:

@@ -9,6 +9,7 @@ from dflearn.feasibility.symbolic.memory import FARTHEST, Memory
 from dflearn.feasibility.symbolic.state import UNTRACKED, Address, Cases, Cell, Object, State
 from dflearn.feasibility.terms import Term
 from dflearn.flow.graph import Node
+from dflearn.ir.code import statements_of
 from dflearn.ir.types import Integer
 
 _MOST_CELLS = 6
@@ -117,6 +118,6 @@ class Skip:
         )
         given = tuple(self._given)
         self._formula.loops.append(
-            Rounds(head.statements[0], self.none, self._holds, self._reached, repeats, values, given)
+            Rounds(statements_of(head)[0], self.none, self._holds, self._reached, repeats, values, given)
         )
         self._formula.definitions[self._holds] = terms.and_(*given)

@@ -13,6 +13,7 @@ from dflearn.flow.conventions import Conventions
 from dflearn.flow.node_ids import part_of
 from dflearn.homework.assignment.fields import Table
 from dflearn.homework.key import ProgramText
+from dflearn.languages import language_of
 from dflearn.program.loading import example
 from dflearn.source import SourceError
 
@@ -50,7 +51,7 @@ def read_program(table: Table, conventions: dict[str, Any], folder: Path, splits
     with table.blaming("infeasible"):
         program = replace(program, infeasible=tuple(infeasible))
         if infeasible:
-            program.subject.judge("all-uses")
+            program.subject.analyser("all-uses")
     return program
 
 
@@ -64,7 +65,7 @@ def _program(origin: str, written: Any, folder: Path) -> ProgramText:
     if origin == "source":
         return ProgramText(written)
     text = text_of_file(folder, written)
-    return ProgramText(text, is_graph=written.lower().endswith(".json") or bool(re.match(r'\s*\{\s*"', text)))
+    return ProgramText(text, is_graph=language_of(text, Path(written)).name == "graph")
 
 
 def text_of_file(folder: Path, name: str) -> str:

@@ -8,6 +8,7 @@ from itertools import pairwise
 from random import Random
 
 from dflearn.flow.span import Span
+from dflearn.ir.code import statements_of
 from dflearn.ir.types import Floating, Integer
 from dflearn.languages.c.parsing import syntax
 from dflearn.languages.c.parsing.parser import parse
@@ -133,11 +134,11 @@ def _other_variables(subject: Subject) -> Iterator[Edit]:
     """A loop's header is left alone, since most changes there make it endless."""
     assert subject.analysis and subject.source
     source = subject.source
-    for occurrence in subject.flow.occurrences:
+    for occurrence in subject.flow.accesses:
         span, function = occurrence.span, subject.analysis.module.functions[occurrence.node.function]
         if span is None or source.excerpt(span) != occurrence.var:
             continue
-        within = (each for each in occurrence.node.statements if each.span.start <= span.start < each.span.end)
+        within = (each for each in statements_of(occurrence.node) if each.span.start <= span.start < each.span.end)
         statement = next(within, None)
         if statement is None or statement.kind not in ("expression", "if", "return"):
             continue

@@ -10,7 +10,6 @@ from random import Random
 from dflearn.errors import DflearnError
 from dflearn.homework.key import ProgramText
 from dflearn.homework.variants.edits import edited, edited_graph
-from dflearn.languages.graph.description import BareGraph
 from dflearn.subject import Run, Subject
 
 _FEWEST_EDITS, _MOST_EDITS, _TRIES_AN_EDIT = 2, 4, 6
@@ -27,11 +26,7 @@ class Draft:
 
     @classmethod
     def like(cls, model: ProgramText, text: str) -> "Draft":
-        conventions = model.subject.conventions
-        if model.is_graph:
-            subject = Subject(BareGraph.from_json(text), conventions)
-        else:
-            subject = Subject.of_text(text, conventions, model.function)
+        subject = Subject.of_text(text, model.subject.conventions, model.function, language=model.language)
         return cls(replace(model, text=text), subject.assuming(model.subject.assumptions))
 
     @cached_property
@@ -45,7 +40,7 @@ class Draft:
         if self.subject.source:
             return Counter(anomaly.kind for anomaly in self.subject.anomalies)
         paired = {(pair.var, id) for pair in flow.pairs for id in (pair.definition, -pair.use)}
-        ends = ((o.kind, (o.var, o.node.id if o.kind == "def" else -o.node.id)) for o in flow.occurrences)
+        ends = ((o.kind, (o.var, o.node.id if o.kind == "def" else -o.node.id)) for o in flow.accesses)
         return Counter(kind for kind, end in ends if end not in paired)
 
     @property

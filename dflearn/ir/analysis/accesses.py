@@ -7,11 +7,13 @@ from typing import NamedTuple
 from dflearn import limits
 from dflearn.errors import DflearnError
 from dflearn.flow.conventions import Conventions
+from dflearn.flow.graph import Access, Node, Step
+from dflearn.ir.analysis.blocks import Blocks
 from dflearn.ir.analysis.call_graph import CallGraph
 from dflearn.ir.analysis.effects import WRITES, MemoryEffect, MemoryEffects
 from dflearn.ir.analysis.points_to import PointsTo
 from dflearn.ir.analysis.regions import Cell, Kind, Region, Target, Targets, cells
-from dflearn.ir.code import Call, Enter, Function, Instruction
+from dflearn.ir.code import Call, Enter, Function, Instruction, statements_of
 from dflearn.ir.types import Type
 from dflearn.ir.values import Role, Site
 
@@ -33,23 +35,6 @@ class Location(NamedTuple):
         return self.region.name_of(self.field)
 
 
-class Access(NamedTuple):
-    """`kind` is "c" or "p" for a use and "def" for a definition.
-
-    Two more kinds act as definitions but form no pairs: "none" for a declaration that gives no value,
-    and "outside" for a value that comes from outside the code. A `certain` one kills those before it.
-    """
-
-    site: Site
-    location: Location
-    kind: str
-    certain: bool
-
-    @property
-    def is_use(self) -> bool:
-        return self.kind in ("c", "p")
-
-
 def kind_of(role: Role, conventions: Conventions) -> str:
     match role:
         case Role.SUBSCRIPT:
@@ -63,9 +48,12 @@ _KINDS = {Role.C_USE: "c", Role.P_USE: "p", Role.DEFINITION: "def", Role.NO_VALU
 
 
 class Accesses:
-    """`of` gives each instruction's accesses in order, and `on_entry` those that precede a function."""
+    """Fills the graphs of `blocks` with their accesses. `of` gives those of each instruction, in order."""
 
-    def __init__(self, calls: CallGraph, points_to: PointsTo, touches: MemoryEffects, conventions: Conventions) -> None:
+    def __init__(
+        self, calls: CallGraph, blocks: Blocks, points_to: PointsTo, effects: MemoryEffects, conventions: Conventions
+    ) -> None:
+        self._blocks = blocks
         self._calls = calls
         self._points_to = points_to
         self._conventions = conventions
@@ -73,15 +61,16 @@ class Accesses:
         self._kinds = {role: kind_of(role, conventions) for role in Role}
         self._known: dict[tuple[Targets, Type], dict[Location, bool]] = {}
         self._named_cells: dict[Field, set[int]] = defaultdict(set)
-        self._touches = touches
+        self._touches = effects
         if conventions.arrays == "element":
             self._collect_cells()
         self.of: dict[Instruction, list[Access]] = {}
-        self.on_entry: dict[str, list[Access]] = {}
         count = 0
         for function in calls.functions:
             for instruction in function.instructions():
-                self.of[instruction] = self._merged(self._touches_in_scope(instruction))
+                self.of[instruction] = self._merged(
+                    self._touches_in_scope(instruction), blocks.node_of[instruction.statement]
+                )
                 if (count := count + len(self.of[instruction])) > limits.TOKENS:
                     raise DflearnError(
                         f"The program has more definitions and uses than the limit of {limits.TOKENS:,}."
@@ -92,6 +81,7 @@ class Accesses:
             if not self._whole_program:
                 self._add_aliases(function, list(own))
             self._add_entry(function, list(everything if self._whole_program and function is calls.entry else own))
+            self._add_steps(function)
 
     def locations(self, targets: Targets, type: Type) -> dict[Location, bool]:
         """What an access can touch, each with whether a write is certain to replace it."""
@@ -150,15 +140,36 @@ class Accesses:
         others = [] if count and count == sum(0 <= offset < size for offset in named) else [Location(region, field)]
         return [Location(region, field, offset) for offset in sorted(named)] + others
 
-    def _merged(self, touches: list[MemoryEffect]) -> list[Access]:
+    def access(self, site: Site, location: Location, node: Node, certain: bool = True) -> Access:
+        kind = self._kinds[site.role]
+        return Access(
+            location.name, kind, node, location, site.span, site.id, certain, node.edges if kind == "p" else ()
+        )
+
+    def _merged(self, touches: list[MemoryEffect], node: Node) -> list[Access]:
         return list(
             {
-                Access(site, location, self._kinds[site.role], sure and (certain or _only(found, site))): None
+                self.access(site, location, node, sure and (certain or _only(found, site))): None
                 for site, targets, type, sure in touches
                 for found in [self.locations(targets, type)]
                 for location, certain in found.items()
             }
         )
+
+    def _add_steps(self, function: Function) -> None:
+        """Each instruction is a step of its node."""
+        steps = {
+            instruction: Step(self.of[instruction], (), number, instruction)
+            for number, statement in enumerate(function.statements)
+            for instruction in statement.instructions
+        }
+        edge_of = self._blocks.edge_of
+        for instruction, step in steps.items():
+            step.onward = [
+                edge_of.get(way.id) or (steps[way.target] if way.target else None) for way in instruction.edges
+            ]
+        for node in self._blocks.graphs[function.name].nodes:
+            node.steps = [steps[it] for statement in statements_of(node) for it in statement.instructions]
 
     def _add_aliases(self, function: Function, locations: list[Location]) -> None:
         """A write to `*p` may also be one to `*q` or to a global, if some caller makes them the same."""
@@ -172,12 +183,12 @@ class Accesses:
         for instruction in function.instructions():
             accesses = self.of[instruction]
             defined = {(access.site, access.location) for access in accesses}
-            for site, location, kind, _ in list(accesses):
-                aliases = {other for field in origins.get(location, ()) for other in sharing[field]}
-                for other in sorted(aliases, key=_stable_order) if kind == "def" else ():
-                    if (site, other) not in defined and _may_overlap(location, other, function):
-                        defined.add((site, other))
-                        accesses.append(Access(site, other, kind, False))
+            for access in list(accesses):
+                aliases = {other for field in origins.get(access.location, ()) for other in sharing[field]}
+                for other in sorted(aliases, key=_stable_order) if access.kind == "def" else ():
+                    if (access.site, other) not in defined and _may_overlap(access.location, other, function):
+                        defined.add((access.site, other))
+                        accesses.append(access._replace(var=other.name, location=other, certain=False))
 
     def _origin_fields(self, location: Location) -> set[Field]:
         field = location.region.fields[location.field]
@@ -187,25 +198,25 @@ class Accesses:
     def _add_entry(self, function: Function, locations: list[Location]) -> None:
         header = function.entry if isinstance(function.entry, Enter) else None
         sites = header.parameters if header else {}
-        accesses = []
+        graph, accesses = self._blocks.graphs[function.name], []
         for parameter in function.parameters:
             site, region = sites.get(parameter, function.outside), self._points_to.regions.of(parameter)
             pointee = self._points_to.regions.pointee(parameter)
             touches = [] if parameter.is_array else [MemoryEffect(site, region.start, region.type)]
             if pointee and len(pointee.fields) == 1 and not self._whole_program:
                 touches.append(MemoryEffect(site, pointee.start, pointee.type))
-            accesses += self._merged(touches)
+            accesses += self._merged(touches, graph.entry)
         given = {access.location for access in accesses}
         for location in self._with_a_value_on_entry(function, locations):
             owner = location.region.variable
             undeclared = owner is not None and owner.is_undeclared and function is self._calls.entry
             site = header.site if header and not undeclared else function.outside
             site = sites.get(owner, site) if owner else site
-            accesses += [] if location in given else [Access(site, location, self._kinds[site.role], True)]
+            accesses += [] if location in given else [self.access(site, location, graph.entry)]
         # The first values of globals and of the test's memory are given once, however often the entry calls itself.
         reentered = self._whole_program and function.name in self._calls.recursive
         preceding = {a: None for a in accesses if a.kind == "outside" or (reentered and a.location not in given)}
-        self.on_entry[function.name] = list(preceding)
+        graph.given.extend(preceding)
         if header:
             self.of[header] = [access for access in accesses if access not in preceding]
 

@@ -1,18 +1,18 @@
 """Reaching definitions in program scope.
 
 Each function is first reduced to what a call of it generates and kills, so that a return goes back only to
-its own caller. Then the definitions live at the calls flow down into the callees.
+its own caller. Then the definitions that reach the calls flow down into the callees.
 """
 
 from collections.abc import Iterator
 from operator import or_
 
-from dflearn.flow import reaching
-from dflearn.flow.graph import Node
-from dflearn.flow.reaching import Summary, Transfer, members
+from dflearn.flow.data_flow import Solution
+from dflearn.flow.graph import Access, Node, Step
+from dflearn.flow.reaching import Summary, Transfer, members, reaching_definitions
 from dflearn.flow.summaries import UNTOUCHED, Reach, State, Summariser
 from dflearn.flow.worklist import Problem, solve
-from dflearn.ir.analysis.accesses import Access, Accesses, Location
+from dflearn.ir.analysis.accesses import Accesses, Location
 from dflearn.ir.analysis.blocks import Blocks
 from dflearn.ir.analysis.call_graph import CallGraph
 from dflearn.ir.analysis.effects import MemoryEffects
@@ -49,17 +49,16 @@ class AcrossCalls:
         self._all_markers = sum(1 << number for number in self._markers.values())
         self._returned = dict.fromkeys(calls.top_down, 0)
         self._before: dict[Call, Transfer] = {}
-        self.summaries: dict[Node, Summary] = {}
-        self.live: dict[Node, int] = {}
-        self.on_entry: dict[str, int] = {}
+        self._summaries: dict[Node, Summary] = {}
+        self._reaching: dict[Node, int] = {}
         self._summarise_bottom_up()
-        self._solve_top_down()
+        self.solution = Solution(self._summaries, self._solve_top_down(), self._reaching)
 
     def _mark(self, locations: set[Location]) -> None:
         entry = self._calls.entry
         for location in locations - self._markers.keys():
-            marker = Access(entry.outside, location, "marker", True)
-            self._markers[location] = self._summariser.add(marker, self._blocks.graphs[entry.name].entry, None)
+            marker = Access(location.name, "marker", self._blocks.graphs[entry.name].entry, location)
+            self._markers[location] = self._definitions.add(marker)
 
     def _written_pointees(self, function: Function) -> set[tuple[Target, Type]]:
         """The writes to `*p` that a call may be certain to make. They can kill, whatever other callers pass."""
@@ -85,16 +84,17 @@ class AcrossCalls:
                         stale.update(caller for caller in self._calls.top_down if name in self._calls.callees[caller])
 
     def _summarise(self, function: str) -> int:
-        """What is live when the function returns, if the markers are on entry."""
+        """The definitions that reach the return of the function, if the markers are on entry."""
         graph = self._blocks.graphs[function]
-        self.summaries |= {node: self._summariser.summary(node, self._step) for node in graph.nodes}
-        live = solve(reaching.problem(graph, self.summaries, self._all_markers))
+        self._summaries |= {node: self._summariser.summary(node, self._step) for node in graph.nodes}
+        reaching = solve(reaching_definitions(self._summaries, self._all_markers).on(graph))
         returned = 0
         for node in graph.exits:
-            returned |= leave(live[node]) if (leave := self.summaries[node].at_exit) else 0
+            returned |= leave(reaching[node]) if (leave := self._summaries[node].at_exit) else 0
         return returned
 
-    def _step(self, instruction: Instruction, state: State) -> None:
+    def _step(self, step: Step, state: State) -> None:
+        instruction: Instruction = step.code
         for touch in self._touches.own[instruction]:
             if touch.site.role is Role.DEFINITION and touch.sure:
                 self._kill_pointee(touch.targets, touch.type, state)
@@ -131,15 +131,17 @@ class AcrossCalls:
                     here: Reach(False) for here, certain in self._accesses.own_terms(target, type).items() if certain
                 }
 
-    def _solve_top_down(self) -> None:
+    def _solve_top_down(self) -> dict[str, int]:
+        """Gives the definitions that precede each function."""
+
         def flow(function: str, on_entry: int) -> Iterator[tuple[str, int]]:
-            self.live |= solve(reaching.problem(self._blocks.graphs[function], self.summaries, on_entry))
+            self._reaching |= solve(reaching_definitions(self._summaries, on_entry).on(self._blocks.graphs[function]))
             for call in self._calls.calls[function]:
                 read = 0
                 for location in self._through[call][0]:
                     read |= self._definitions.of[location]
-                live = self._before.get(call, Transfer())(self.live[self._blocks.node_of[call.statement]])
+                reaching = self._before.get(call, Transfer())(self._reaching[self._blocks.node_of[call.statement]])
                 for callee in self._points_to.callees(call, self._points_to.states.get(call, {})):
-                    yield callee.name, live & read
+                    yield callee.name, reaching & read
 
-        self.on_entry = solve(Problem(self._calls.top_down, self._summariser.on_entry, flow, or_))
+        return solve(Problem(self._calls.top_down, self._summariser.on_entry, flow, or_))

@@ -3,12 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from dflearn.flow import reaching
 from dflearn.flow.conventions import Conventions
-from dflearn.flow.data_flow import DataFlow
+from dflearn.flow.data_flow import DataFlow, Solution, within_functions
 from dflearn.flow.graph import Node
 from dflearn.flow.summaries import Summariser
-from dflearn.flow.worklist import solve
 from dflearn.ir.analysis.accesses import Accesses
 from dflearn.ir.analysis.across_calls import AcrossCalls
 from dflearn.ir.analysis.blocks import Blocks
@@ -45,21 +43,15 @@ class ModuleAnalysis:
 
 
 def analyse(module: Module, conventions: Conventions, entry: str | None = None) -> ModuleAnalysis:
-    """Each step is a file of its own. The last, `DataFlow.of`, pairs the uses with the definitions in `live`."""
+    """Finds what each instruction defines and uses, and hands the graphs to `DataFlow.of`. Each step is a file."""
     calls = CallGraph(module, entry)
     blocks = Blocks(module.source, calls.functions, conventions)
     points_to = PointsTo(module, calls)
     touches = MemoryEffects(calls, points_to)
-    accesses = Accesses(calls, points_to, touches, conventions)
-    summariser = Summariser(calls.functions, blocks, accesses, by_statement=conventions.level == "line")
-    # `live` has the definitions that reach the top of each node, and `on_entry` those that precede each function.
-    if conventions.scope == "program":
-        solved = AcrossCalls(calls, blocks, points_to, touches, accesses, summariser)
-        summaries, on_entry, live = solved.summaries, solved.on_entry, solved.live
-    else:
-        summaries = {node: summariser.summary(node) for graph in blocks.graphs.values() for node in graph.nodes}
-        on_entry, live = summariser.on_entry, {}
-        for name, graph in blocks.graphs.items():
-            live |= solve(reaching.problem(graph, summaries, on_entry[name]))
-    flow = DataFlow.of(conventions, blocks.graphs, summariser.definitions, summaries, on_entry, live)
+    accesses = Accesses(calls, blocks, points_to, touches, conventions)
+
+    def across_calls(_: object, summariser: Summariser) -> Solution:
+        return AcrossCalls(calls, blocks, points_to, touches, accesses, summariser).solution
+
+    flow = DataFlow.of(blocks.graphs, conventions, across_calls if conventions.scope == "program" else within_functions)
     return ModuleAnalysis(module, calls, blocks, points_to, touches, accesses, flow)

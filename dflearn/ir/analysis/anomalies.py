@@ -3,9 +3,10 @@
 from collections.abc import Hashable, Iterator
 
 from dflearn.flow.anomalies import USED_AFTER_FREE, USED_BEFORE_DEFINED, Anomaly, Event, Finder
+from dflearn.flow.graph import Access
 from dflearn.flow.worklist import reverse_postorder
 from dflearn.ir import library, values
-from dflearn.ir.analysis.accesses import Access, Location
+from dflearn.ir.analysis.accesses import Location
 from dflearn.ir.analysis.analyse import ModuleAnalysis
 from dflearn.ir.analysis.call_graph import possible_successors
 from dflearn.ir.analysis.regions import Kind, Region
@@ -65,7 +66,7 @@ class _Events:
     def _on_entry(self, function: Function) -> Iterator[Event]:
         """A jump can pass over a local's declaration. A fragment that reads anything should read every input."""
         accesses, node = self._analysis.accesses, self._analysis.flow.graphs[function.name].entry
-        given = {access.location: access for access in accesses.on_entry[function.name]}
+        given = {access.location: access for access in self._analysis.flow.graphs[function.name].given}
         reads = any(isinstance(it, LibraryCall) and it.name in library.READS_THE_TEST for it in function.instructions())
         touched = (access.location for step in function.instructions() for access in accesses.of[step])
         for location in dict.fromkeys(touched):
@@ -78,7 +79,7 @@ class _Events:
 
     def _event(self, access: Access, step: Instruction, function: Function) -> Event:
         """Arrays and structs are not watched: writing one cell after another is no anomaly."""
-        site, location, _, sure = access
+        site, location, sure = self._analysis.module.sites[access.site], access.location, access.certain
         region, node = location.region, self._analysis.blocks.node_of[step.statement]
         where = location, location.name, node, site.span, sure
         if access.is_use:
@@ -94,7 +95,8 @@ class _Events:
     def _lifetimes(self, step: Instruction) -> Iterator[Event]:
         """The events of memory that can be freed. Writing to it is a use of it too."""
         node, followed = self._analysis.blocks.node_of[step.statement], dict(_pointers_followed(step))
-        for site, location, kind, sure in self._analysis.accesses.of[step]:
+        for access in self._analysis.accesses.of[step]:
+            site, location, sure = self._analysis.module.sites[access.site], access.location, access.certain
             region, where = location.region, (location.name, node, site.span)
             if isinstance(step, LibraryCall) and site is step.allocates:
                 yield Event("def", region, *where)
@@ -104,7 +106,7 @@ class _Events:
                 for pointer in step.arguments if isinstance(step, Call) and is_passed else followed.get(site, ()):
                     if (holder := self._holder(step, pointer)) and region in self._regions(step, pointer):
                         yield Event("use", holder, *where, not is_passed)
-            if kind not in ("c", "p"):
+            if not access.is_use:
                 yield Event("def", ("holds", location), *where)
         for pointer in self._freed(step):
             assert isinstance(step, Invocation)
@@ -120,9 +122,9 @@ class _Events:
         """The one variable or member that a pointer is read from, before any cast or arithmetic."""
         while isinstance(pointer, values.Convert | values.Offset):
             pointer = pointer.parts[0]
-        if not isinstance(pointer, values.Load) or not self._is_fixed(pointer.place):
+        if not isinstance(pointer, values.Load) or not pointer.site or not self._is_fixed(pointer.place):
             return None
-        read = [access.location for access in self._analysis.accesses.of[step] if access.site is pointer.site]
+        read = [access.location for access in self._analysis.accesses.of[step] if access.site == pointer.site.id]
         return ("holds", read[0]) if len(read) == 1 else None
 
     def _is_fixed(self, place: values.Place) -> bool:

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
-from dflearn.flow.graph import Node
+from dflearn.flow.graph import Node, Outcome
 from dflearn.flow.span import Span
 from dflearn.ir import code
 from dflearn.ir.analysis.analyse import ModuleAnalysis
 from dflearn.ir.analysis.steps import Action, Location, Step, actions, clipped, in_source_order
-from dflearn.ir.code import Branch, Call, Decision, Instruction, Outcome, Statement, Transition
+from dflearn.ir.code import Branch, Call, Decision, Instruction, Statement, Transition, statements_of
 
 Event = Location | Step
 
@@ -37,7 +37,7 @@ class Automaton:
         for function in analysis.calls.functions:
             placed |= {action: self._place(action) for action in actions(self._source, function)}
             self._close(function)
-        opening = {node.statements[0].instructions[0]: node for node in analysis.flow.nodes} if blocks else {}
+        opening = {statements_of(node)[0].instructions[0]: node for node in analysis.flow.nodes} if blocks else {}
         for action, location in placed.items():
             if node := opening.get(action.instructions[0]):
                 self._open(node, action, location)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import count
 
 from dflearn.flow.conventions import Conventions
-from dflearn.flow.graph import Edge, Graph, Node
+from dflearn.flow.graph import Edge, Graph, Node, Outcome
 from dflearn.flow.node_ids import Line, letters
 from dflearn.flow.span import Span
-from dflearn.ir.code import Function, Outcome, Statement, Transition
+from dflearn.ir.code import Block, Function, Statement, Transition
 from dflearn.source import Source
 
 
@@ -20,7 +20,7 @@ class Blocks:
         self._by_line = conventions.level == "line"
         self._splits_lines = conventions.splits_lines
         self._node_keys, self._edge_keys = count(), count()
-        self.node_of: dict[Statement, Node] = {}
+        self.node_of: dict[Statement, Block] = {}
         self.edge_of: dict[int, Edge] = {}
         """For each transition between nodes, by its id, the edge that it is part of."""
         self.graphs = {function.name: self._graph(function) for function in functions}
@@ -66,9 +66,10 @@ class Blocks:
         is_one = following.continues or statement.span.start == statement.span.end or not self._splits_lines
         return is_one and following.span.line == statement.span.line
 
-    def _node(self, run: list[Statement]) -> Node:
+    def _node(self, run: list[Statement]) -> Block:
         key, first = next(self._node_keys), run[0]
-        node = Node(key, first.span.line if self._by_line else key + 1, first.function, self._code(run), tuple(run))
+        id, spans = first.span.line if self._by_line else key + 1, tuple(statement.span for statement in run)
+        node = Block(key, id, first.function, self._code(run), spans, statements=tuple(run))
         node.lines = (first.span.line,) if self._by_line else ()
         self.node_of |= dict.fromkeys(run, node)
         return node
@@ -87,7 +88,7 @@ class Blocks:
                 spans.append(span)
         return tuple(text for span in spans if (text := self._source.excerpt(span)))
 
-    def _connect(self, node: Node) -> None:
+    def _connect(self, node: Block) -> None:
         last = node.statements[-1]
         edges: dict[Outcome | None, Edge] = {}
         for transition, target in _ways_out(last):
@@ -101,9 +102,10 @@ class Blocks:
     def _share_out_lines(self, function: Function, nodes: tuple[Node, ...]) -> None:
         """A line with no statement goes with the block before it, unless it opens the code after it."""
         owners: dict[int, list[Node]] = defaultdict(list)
+        node: Node
         for statement in function.statements:
             node, span = self.node_of[statement], statement.span
-            if span.end > span.start and (statement.kind != "exit" or len(node.statements) == 1):
+            if span.end > span.start and (statement.kind != "exit" or len(node.spans) == 1):
                 for line in range(span.line, self._source.last_line(span) + 1):
                     owners[line].append(node)
         lines: dict[Node, set[int]] = {node: set() for node in nodes}

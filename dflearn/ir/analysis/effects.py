@@ -84,7 +84,7 @@ class MemoryEffects:
             }
             self.by_callee[call] = [
                 MemoryEffect(call.definition if writes else call.use, frozenset([target]), type, sure=False)
-                for writes, target, type in sorted(found, key=lambda item: item[0])
+                for writes, target, type in sorted(found, key=_stable_order)
             ]
             self._visible[function].update(self._outside_of(function, self.by_callee[call]))
 
@@ -92,6 +92,12 @@ class MemoryEffects:
         """Another function's local exists here only if that function can have led to this one."""
         region = target.region
         return region.kind not in (Kind.LOCAL, Kind.ANY_ACTIVATION) or function in self._calls.below(region.function)
+
+
+def _stable_order(effect: tuple[bool, Target, Type]) -> tuple[object, ...]:
+    """Reads before writes, and the rest by name, so that a table is in the same order in every process."""
+    writes, (region, offset, exact), type = effect
+    return writes, region.name, region.function, region.kind.value, offset is None, offset or 0, exact, str(type)
 
 
 def _through(effect: Effect, targets: Targets) -> MemoryEffect:

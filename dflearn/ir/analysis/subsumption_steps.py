@@ -1,48 +1,14 @@
 """For subsumption, what each instruction of a node is sure to read, may write, and can lead to."""
 
-from collections.abc import Hashable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from dflearn.flow.data_flow import DataFlow
-from dflearn.flow.graph import Edge, Graph, Node
-from dflearn.ir.analysis.accesses import Access
+from dflearn.flow.graph import Access, Node
+from dflearn.flow.subsumption_steps import Event, NodeStep
 from dflearn.ir.analysis.analyse import ModuleAnalysis
-from dflearn.ir.analysis.regions import Kind
-from dflearn.ir.code import Call, Enter, Instruction, LibraryCall
+from dflearn.ir.analysis.regions import Kind, Region
+from dflearn.ir.code import Call, Enter, Instruction, LibraryCall, statements_of
 from dflearn.ir.types import Scalar
 from dflearn.ir.values import Address, Convert
-
-
-class _Event(NamedTuple):
-    """A use that is sure to read `location`, or anything that may write it. A p-use lies on `edges`."""
-
-    kind: str
-    location: Hashable
-    sure: bool = True
-    edges: tuple[Edge, ...] = ()
-
-
-class NodeStep(NamedTuple):
-    """One instruction of a node. `onward` has the steps that can follow, by index, and the edges out.
-
-    The path can finish here if it `ends`. A c-use forms no pair with a definition since the last step that `opens`.
-    """
-
-    events: tuple[_Event, ...]
-    onward: tuple[int | Edge, ...]
-    ends: bool
-    opens: bool = False
-    sites: tuple[int, ...] = ()
-
-
-def bare_steps(flow: DataFlow, graph: Graph, node: Node) -> list[NodeStep]:
-    uses = flow.summaries[node].uses
-    events = (
-        *(_Event("c", use.location) for use in uses if not use.edges),
-        *(_Event("def", var) for var in node.defs),
-        *(_Event("p", use.location, edges=use.edges) for use in uses if use.edges),
-    )
-    return [NodeStep(events, node.edges, node in graph.exits, sites=tuple(use.occurrence.site for use in uses))]
 
 
 class ProgramSteps:
@@ -58,7 +24,7 @@ class ProgramSteps:
 
     def of(self, node: Node) -> list[NodeStep]:
         analysis = self._analysis
-        instructions = [instruction for statement in node.statements for instruction in statement.instructions]
+        instructions = [instruction for statement in statements_of(node) for instruction in statement.instructions]
         position = {instruction: index for index, instruction in enumerate(instructions)}
         return [
             NodeStep(
@@ -66,7 +32,7 @@ class ProgramSteps:
                 tuple(analysis.blocks.edge_of.get(t.id) or position[t.target] for t in instruction.edges if t.target),
                 self._ends(instruction),
                 self._conventions.level == "line" and instruction is instruction.statement.instructions[0],
-                tuple(access.site.id for access in analysis.accesses.of[instruction]),
+                tuple(access.site for access in analysis.accesses.of[instruction]),
             )
             for instruction in instructions
         ]
@@ -78,16 +44,16 @@ class ProgramSteps:
             return any(callee.name in self._may_exit for callee in callees)
         return not any(transition.target for transition in instruction.edges)
 
-    def _events(self, node: Node, instruction: Instruction) -> Iterator[_Event]:
+    def _events(self, node: Node, instruction: Instruction) -> Iterator[Event]:
         accesses = self._analysis.accesses
         read = self._surely_read(instruction)
         for access in accesses.of[instruction]:
             if not access.is_use:
-                yield _Event("def", access.location, self._surely_defines(node, instruction, access))
-            elif access.certain and access.site.id in read:
-                yield _Event(access.kind, access.location, edges=node.edges)
+                yield Event("def", access.location, self._surely_defines(node, instruction, access))
+            elif access.certain and access.site in read:
+                yield Event(access.kind, access.location, edges=node.edges)
         if isinstance(instruction, Call):
-            yield from (_Event("def", location, False) for location in accesses.through_call(instruction)[1])
+            yield from (Event("def", location, False) for location in accesses.through_call(instruction)[1])
 
     def _surely_read(self, instruction: Instruction) -> set[int]:
         """The sites that read one known location. The library may read nothing, and a struct may hold no values."""
@@ -102,7 +68,8 @@ class ProgramSteps:
         return found
 
     def _surely_defines(self, node: Node, instruction: Instruction, access: Access) -> bool:
-        region, recursive = access.location.region, self._analysis.calls.recursive
+        region: Region = access.location.region
+        recursive = self._analysis.calls.recursive
         if access.kind != "def" or not access.certain:
             return False
         if not region.is_private and region.kind in (Kind.LOCAL, Kind.ANY_ACTIVATION) and region.function in recursive:
@@ -111,7 +78,7 @@ class ProgramSteps:
             # Only the outermost activation's header stands for the first values of the globals.
             return region.is_private
         for argument, effect in instruction.definitions.items() if isinstance(instruction, LibraryCall) else ():
-            if effect.site is access.site:
+            if effect.site.id == access.site:
                 # The library lets some pointers be null, and then writes nothing.
                 assert isinstance(instruction, LibraryCall)
                 pointer = instruction.arguments[argument]

@@ -26,7 +26,7 @@ Lookup = Callable[[str], Term | None]
 """An input's value or, for a list, its length, which is -1 for NULL. None if the run never reads it."""
 
 
-class Precondition:
+class CPrecondition:
     """It may name the entry's parameters, and the numbers that are read at most once. Whole numbers do not overflow."""
 
     def __init__(self, text: str, executable: Executable) -> None:

@@ -35,7 +35,7 @@ class Claims:
         expanded = [*self._macros.expand(tokens[:-1]), tokens[-1]]
         if len(expanded) > limits.PREDICATE_TOKENS:
             raise SourceError(f"A predicate may have at most {limits.PREDICATE_TOKENS} tokens.", tokens[0].span)
-        dialect = syntax.Dialect.C if self._module.dialect is syntax.Dialect.C else syntax.Dialect.FRAGMENT
+        dialect = syntax.Dialect.C if self._module.dialect == syntax.Dialect.C else syntax.Dialect.FRAGMENT
         parser = DeclarationParser(dialects.respell(expanded, dialect), dialect)
         outermost = next(iter(self._module.functions.values())).entry.statement.scopes[1]
         parser.scopes[1] |= {name: isinstance(meaning, Type) for name, meaning in outermost.items()}

@@ -5,17 +5,12 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import count
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dflearn.errors import DflearnError, suggestion
-from dflearn.flow import reaching
-from dflearn.flow.conventions import Conventions
 from dflearn.flow.data_flow import DataFlow
-from dflearn.flow.graph import Edge, Graph, Node, Occurrence
+from dflearn.flow.graph import Access, Edge, Graph, Node, Step
 from dflearn.flow.node_ids import NODE_ID, node_id
-from dflearn.flow.reaching import Definitions, Summary, Transfer, Use
-from dflearn.flow.worklist import solve
 
 if TYPE_CHECKING:
     import networkx
@@ -33,7 +28,6 @@ class BareGraph:
     defs: Mapping[int, list[str]]
     node_uses: Mapping[int, list[str]]
     edge_uses: Mapping[tuple[int, int], list[str]]
-    path: Path | None = None
 
     @classmethod
     def from_json(cls, text: str) -> "BareGraph":
@@ -88,29 +82,20 @@ class BareGraph:
             | {"edge_uses": {(a, b): data.get("uses", data.get("p_uses", ())) for a, b, data in edges}}
         )
 
-    def data_flow(self, conventions: Conventions) -> DataFlow:
+    def graph(self) -> Graph:
         nodes = {id: Node(key, id, FUNCTION) for key, id in enumerate(self.nodes)}
         for key, (source, target) in enumerate(self.edges):
             nodes[source].edges += (Edge(key, nodes[source], nodes[target]),)
         graph = Graph(FUNCTION, tuple(nodes.values()), nodes[self.entry], tuple(nodes[id] for id in self.exits))
-        definitions, sites = Definitions(), count()
-        made = {
-            node: {var: definitions.add(Occurrence(var, "def", node, None), var) for var in self.defs.get(node.id, ())}
-            for node in graph.nodes
-        }
-        summaries = {}
-        for node, own in made.items():
-            uses = [Use(Occurrence(var, "c", node, None), var) for var in self.node_uses.get(node.id, ())]
+        sites = count()
+        for node in graph.nodes:
+            accesses = [Access(var, "c", node, var) for var in self.node_uses.get(node.id, ())]
+            accesses += [Access(var, "def", node, var) for var in self.defs.get(node.id, ())]
             for edge in node.edges:
-                for var in self.edge_uses.get((node.id, edge.target.id), ()):
-                    local = (own[var],) if var in own else ()
-                    uses.append(
-                        Use(Occurrence(var, "p", node, None, site=next(sites)), var, not local, (), local, (edge,))
-                    )
-            transfer = Transfer(sum(1 << number for number in own.values()), sum(definitions.of[var] for var in own))
-            summaries[node] = Summary(uses, dict.fromkeys(node.edges, transfer), None if node.edges else transfer)
-        live = solve(reaching.problem(graph, summaries, 0))
-        return DataFlow.of(conventions, {FUNCTION: graph}, definitions, summaries, {FUNCTION: 0}, live)
+                used = self.edge_uses.get((node.id, edge.target.id), ())
+                accesses += [Access(var, "p", node, var, site=next(sites), edges=(edge,)) for var in used]
+            node.steps = [Step(accesses, node.edges or [None])]
+        return graph
 
 
 def to_networkx(flow: DataFlow, function: str) -> "networkx.DiGraph[int]":
@@ -128,7 +113,7 @@ def to_networkx(flow: DataFlow, function: str) -> "networkx.DiGraph[int]":
             sets[name] = sets.get(name, set()) | set(getattr(node, name))
     for edge in graph.edges:
         result.add_edge(edge.source.id, edge.target.id, condition=edge.condition)
-        uses = {use.occurrence.var for use in flow.summaries[edge.source].uses if edge in use.edges}
+        uses = {use.access.var for use in flow.summaries[edge.source].uses if edge in use.access.edges}
         sets = result.edges[edge.source.id, edge.target.id]
         sets["p_uses"] = sets.get("p_uses", set()) | uses
     return result

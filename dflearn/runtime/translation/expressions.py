@@ -36,8 +36,8 @@ class Expressions:
         self._has_member_pointers = analysis.module.points_to_members
         uses = [use for node in analysis.flow.graphs[function.name].nodes for use in analysis.flow.summaries[node].uses]
         # A use that only some runs of its block precede with a definition needs the tracker's finer record.
-        undecided = {use.location for use in uses if use.local and (use.exposed or use.inner)}
-        self._always_local = {use.occurrence.site for use in uses if use.local and not use.exposed}
+        undecided = {use.access.location for use in uses if use.local and (use.exposed or use.inner)}
+        self._always_local = {use.access.site for use in uses if use.local and not use.exposed}
         self.slots = {variable: 2 * index for index, variable in enumerate(function.variables)}
         self.objects = {
             variable: slot

@@ -13,8 +13,6 @@ from dflearn.feasibility.smt.solver import Session
 from dflearn.feasibility.symbolic.formula import FINISHED
 from dflearn.flow.data_flow import DataFlow
 from dflearn.flow.node_ids import path_text
-from dflearn.languages.c.precondition import Precondition
-from dflearn.languages.graph.description import FUNCTION
 from dflearn.runtime.trace import Move, Runner
 from dflearn.subject import Subject
 
@@ -53,15 +51,14 @@ class Avoider:
 
 
 def _shared_decider(subject: Subject, *criteria: str) -> FeasibilitySearch | None:
-    meters = list(dict.fromkeys(map(subject.meter, criteria)))
-    queries = [subject.query(criterion) for criterion in criteria if subject.meter(criterion).monitors]
+    meters = list(dict.fromkeys(subject.analyser(criterion).meter for criterion in criteria))
+    queries = [subject.query(criterion) for criterion in criteria if subject.analyser(criterion).meter.monitors]
     kinds_of_path = {bool(meter.tours.of_pair) for meter in meters if meter.tours}
     if not isinstance(subject.runner, Runner) or len(queries) > 1 or len(kinds_of_path) > 1:
         return None
     runner, monitors = (queries[0].runner, queries[0].monitors) if queries else (subject.runner, None)
-    assumed = subject.assumptions.precondition.strip()
     both = Meter(runner, tuple(goal for meter in meters for goal in meter.goals), monitors)
-    return FeasibilitySearch(runner, both, Precondition(assumed, subject.runner.executable) if assumed else None)
+    return FeasibilitySearch(runner, both, subject.precondition)
 
 
 def _by_formula(encoding: Encoding, goal: Goal, avoided: Sequence[Goal]) -> Iterator[Lead]:
@@ -94,7 +91,7 @@ def _is_never_overstated(encoding: Encoding, goal: Goal) -> bool:
 
 def _by_walking(flow: DataFlow, goal: Goal, avoided: Sequence[Goal]) -> Iterator[Lead]:
     """A shortest path of a bare graph, found by following both criteria along every path at once."""
-    graph, wanted, unwanted = flow.graphs[FUNCTION], Walk(flow, [goal]), Walk(flow, avoided)
+    graph, wanted, unwanted = flow.entry, Walk(flow, [goal]), Walk(flow, avoided)
     start = wanted.step(None, Move(graph.entry)), unwanted.step(None, Move(graph.entry))
     queue, seen = deque([(start, [graph.entry.id])]), {start}
     while queue:

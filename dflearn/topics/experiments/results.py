@@ -10,11 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dflearn import limits
-from dflearn.coverage.criteria import Criterion
 from dflearn.errors import DflearnError
 from dflearn.files import write_file
 from dflearn.program.arguments import Query, Tests
-from dflearn.program.trial import Trial
 from dflearn.progress import progress
 from dflearn.subject import Subject
 from dflearn.topics.experiments.comparison import USUAL, Compared
@@ -157,7 +155,7 @@ def conducted(
     if not isinstance(seed, int):
         raise DflearnError(f"The seed must be a whole number, not {seed!r}.")
     fresh = subject.assuming(subject.assumptions)
-    different = list(dict.fromkeys(fresh.coverage([], criterion).criterion for criterion in criteria))
+    different = list(dict.fromkeys(fresh.analyser(criterion).coverage([]).criterion for criterion in criteria))
     found = conduct(
         fresh, results.listed(fresh, None, None), different, suites, pool, seed, _cover(fresh, budget), progress
     )
@@ -165,4 +163,4 @@ def conducted(
 
 
 def _cover(subject: Subject, budget: float) -> Cover:
-    return lambda criterion, tests: Trial(subject, Criterion(criterion), limits.STEPS, budget).cover(tests)
+    return lambda criterion, tests: subject.analyser(criterion).cover(tests, budget=budget)

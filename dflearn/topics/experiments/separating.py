@@ -108,7 +108,9 @@ class _Search:
             if isinstance(lead, Unavoidable):
                 return True
             with suppress(BadTest):
-                run, other = (self._subject.measure(lead, criterion, steps=STEPS) for criterion in self._criteria)
+                run, other = (
+                    self._subject.analyser(criterion).measure(lead, steps=STEPS) for criterion in self._criteria
+                )
                 if single in run.met and other.met.isdisjoint(way) and not run.trace.fault:
                     self._runs[run] = other.met
                     break

@@ -51,7 +51,7 @@ def _ending(subject: Subject, tests: Iterator[str]) -> Iterator[str]:
         if test not in seen:
             seen.add(test)
             with suppress(BadTest):
-                if not is_endless(subject.measure(test, "all-nodes", steps=_STEPS)):
+                if not is_endless(subject.analyser("all-nodes").measure(test, steps=_STEPS)):
                     yield test
 
 

@@ -8,6 +8,7 @@ from dflearn.errors import BadTest
 from dflearn.flow.conventions import Conventions
 from dflearn.flow.span import Span
 from dflearn.ir.analysis.analyse import ModuleAnalysis, analyse
+from dflearn.ir.code import statements_of
 from dflearn.languages.c.lowering.module import lower
 from dflearn.languages.c.parsing.parser import parse
 from dflearn.runtime.executable import Executable
@@ -76,7 +77,7 @@ class Original:
 
     def expected(self, test: str) -> Expected:
         machine = self._runner.execute(test, self._steps)
-        reached = frozenset(each.span for node in self._runner.trace(machine).nodes for each in node.statements)
+        reached = frozenset(each.span for node in self._runner.trace(machine).nodes for each in statements_of(node))
         limit = min(self._steps, SLOWDOWN * machine.steps + SPARE_STEPS)
         return Expected(test, self._behaviour(machine), reached, limit)
 

@@ -27,7 +27,7 @@ def watched(executable: Executable) -> tuple[str, ...]:
     instructions = [each for function in calls.functions for each in function.instructions()]
     prints = any(isinstance(each, LibraryCall) and each.name in _PRINTING for each in instructions)
     returns = any(isinstance(each, Return) and each.value for each in calls.entry.instructions())
-    if calls.entry.name != "main" or executable.analysis.module.dialect is Dialect.C or prints or returns:
+    if calls.entry.name != "main" or executable.analysis.module.dialect == Dialect.C or prints or returns:
         return ()
     return tuple(dict.fromkeys(variable.name for variable in calls.entry.variables if variable.name))
 

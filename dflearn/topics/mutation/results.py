@@ -4,12 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 
-from dflearn.coverage.criteria import Criterion
-from dflearn.errors import DflearnError
-from dflearn.ir.analysis.analyse import ModuleAnalysis
-from dflearn.program.trial import Trial, within_limit
 from dflearn.progress import progress
 from dflearn.subject import Subject
+from dflearn.subject.analyser import check_budget, within_limit
 from dflearn.topics.mutation import reports
 from dflearn.topics.mutation.behaviour import Expected, Original
 from dflearn.topics.mutation.killing import fates
@@ -31,7 +28,7 @@ class MutationReport(Displayed, Mutation):
 
 def listed(subject: Subject, operators: Names, functions: Names) -> Table[Mutant]:
     with _counting("Making mutants") as counted:
-        made = mutants(_analysis(subject), operators, functions, counted)
+        made = mutants(subject.runnable("Mutation").analysis, operators, functions, counted)
     return Table(made, lambda: reports.listing(subject, made))
 
 
@@ -45,11 +42,12 @@ def mutate(
     suggest: bool,
 ) -> MutationReport:
     """The given tests run first, so that a bad one is refused at once."""
-    original, trial = Original(_analysis(subject), steps), Trial(subject, Criterion("all-uses"), steps, budget)
+    check_budget(budget)
+    original = Original(subject.runnable("Mutation").analysis, steps)
     runs = _runs(subject, original, tests or ())
     made = listed(subject, operators, functions)
     if tests is None:
-        runs = _runs(subject, original, trial.generate(()).tests or subject.sample_tests(1))
+        runs = _runs(subject, original, subject.analyser().generate((), steps, budget).tests or subject.sample_tests(1))
     with _counting("Running mutants") as counted:
         texts = [run.test for run in runs]
         outcomes = tuple(Outcome.of(fate, texts) for fate in fates(original, made, runs, progress=counted))
@@ -81,12 +79,6 @@ def _with_suggestions(report: MutationReport, original: Original) -> MutationRep
         for each in report.outcomes
     )
     return replace(report, outcomes=tuple(outcomes), searched=len(tests))
-
-
-def _analysis(subject: Subject) -> ModuleAnalysis:
-    if subject.analysis is None:
-        raise DflearnError("A graph with no program has no code to mutate.")
-    return subject.analysis
 
 
 @contextmanager

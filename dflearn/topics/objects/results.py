@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from dflearn.errors import DflearnError
-from dflearn.program.trial import within_limit
 from dflearn.progress import progress
 from dflearn.subject import Subject
+from dflearn.subject.analyser import within_limit
 from dflearn.topics.objects.findings import Findings
 from dflearn.topics.objects.running import ObjectRunner, Observed
 from dflearn.views.displayed import Displayed
@@ -26,9 +25,8 @@ class ObjectReport(Displayed, Findings):
 
 
 def runner_for(subject: Subject) -> ObjectRunner:
-    if subject.analysis is None:
-        raise DflearnError("A graph with no program has no objects.")
-    return ObjectRunner(subject.analysis)
+    analysis = subject.runnable("Data flow on objects").analysis
+    return ObjectRunner(analysis)
 
 
 def observe(subject: Subject, tests: Sequence[str], steps: int) -> ObjectReport:

@@ -10,6 +10,7 @@ from dflearn.errors import DflearnError
 from dflearn.flow.span import Span
 from dflearn.ir import code
 from dflearn.ir.analysis.regions import Kind
+from dflearn.ir.code import statements_of
 from dflearn.ir.types import VOID, Pointer, Type
 from dflearn.runtime.frames import Frame
 from dflearn.runtime.memory import OFFSET_BITS, Object
@@ -145,7 +146,7 @@ class Stepper(ObservedMachine):
     def _begin(self, tick: int) -> int:
         statement = self.frame.at
         node = self.executable.analysis.blocks.node_of[statement]
-        self._beat("statement", self.frame, statement.span, node.id if node.statements[0] is statement else None)
+        self._beat("statement", self.frame, statement.span, node.id if statements_of(node)[0] is statement else None)
         return tick
 
     def _beat(self, kind: StepKind, frame: Frame, span: Span, block: int | None = None) -> None:

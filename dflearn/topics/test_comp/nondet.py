@@ -35,7 +35,7 @@ Answer = Callable[[LibraryCall, Callable[[], Any]], Any]
 
 def competing(runner: object) -> Executable:
     """The program, if Test-Comp's tests can drive it: C that starts at main and reads only by nondet calls."""
-    if not isinstance(runner, Runner) or runner.executable.analysis.module.dialect is not Dialect.C:
+    if not isinstance(runner, Runner) or runner.executable.analysis.module.dialect != Dialect.C:
         raise DflearnError(f"A Test-Comp suite needs a C program whose main gets each input as in: {_EXAMPLE}")
     executable = runner.executable
     analysis, interface = executable.analysis, executable.interface

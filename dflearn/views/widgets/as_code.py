@@ -62,7 +62,7 @@ def _graph(subject: Subject) -> dict[str, object]:
         "edge_uses": {
             f"{edge.source.id}-{edge.target.id}": names
             for edge in graph.edges
-            if (names := [use.occurrence.var for use in uses if edge in use.edges])
+            if (names := [use.access.var for use in uses if edge in use.access.edges])
         },
     }
 

@@ -31,7 +31,7 @@ class Rounds(Widget):
         super().__init__(svg=self._figure.svg)
         self._graph = subject.flow.graphs[function]
         self.visits = tuple(subject.flow.visits(function))
-        self._variables = sorted({made.var for visit in self.visits for made in visit.live_in + visit.gen})
+        self._variables = sorted({made.var for visit in self.visits for made in visit.reach_in + visit.gen})
         self.var: str | None = None
         self.on_go(0)
 
@@ -87,7 +87,7 @@ class Rounds(Widget):
 
 
 def _sets(visit: Visit) -> tuple[tuple[Definition, ...], ...]:
-    return visit.live_in, visit.gen, visit.kill, visit.live_out
+    return visit.reach_in, visit.gen, visit.kill, visit.reach_out
 
 
 def _row(moment: Moment, first: Visit) -> dict[str, Any]:
@@ -95,7 +95,7 @@ def _row(moment: Moment, first: Visit) -> dict[str, Any]:
     visit = moment.latest.get(first.node)
     is_current = visit is not None and visit is moment.visit
     new_in, new_out = (moment.new_in, moment.new_out) if is_current else ([], [])
-    killed = set(first.kill) & set(visit.live_in) if visit and is_current else set()
+    killed = set(first.kill) & set(visit.reach_in) if visit and is_current else set()
     sets = _sets(visit) if visit else (None, first.gen, first.kill, None)
     shown = [members and members[: None if is_current else _MEMBERS_SHOWN] for members in sets]
     marked = zip(shown, (new_in, (), (), new_out), (killed, (), (), ()), strict=True)

@@ -19,8 +19,8 @@ class Moment:
         self.latest = {node: self._narrowed(visit) for node, visit in self._before.items()}
         """Each visited node's sets, as its last visit left them."""
         earlier = self.latest.get(self.visit.node) if self.visit else None
-        self.new_in = _gained(self.visit.live_in, earlier.live_in if earlier else ()) if self.visit else []
-        self.new_out = _gained(self.visit.live_out, earlier.live_out if earlier else ()) if self.visit else []
+        self.new_in = _gained(self.visit.reach_in, earlier.reach_in if earlier else ()) if self.visit else []
+        self.new_out = _gained(self.visit.reach_out, earlier.reach_out if earlier else ()) if self.visit else []
         if self.visit:
             self.latest[self.visit.node] = self.visit
 
@@ -40,7 +40,7 @@ class Moment:
     def arrivals(self) -> dict[Edge, list[Definition]]:
         """The edges that brought something new to this visit, with what they brought."""
         edges = self._graph.incoming[self.visit.node] if self.visit else []
-        sent = {edge: self._before[edge.source].live_out for edge in edges if edge.source in self._before}
+        sent = {edge: self._before[edge.source].reach_out for edge in edges if edge.source in self._before}
         return {edge: new for edge, out in sent.items() if (new := [made for made in self.new_in if made in out])}
 
     def sentences(self) -> list[str]:
@@ -58,12 +58,12 @@ class Moment:
             return f"IN gains {'; '.join(f'{_listed(new)} from {self._name(node)}' for node, new in sources.items())}."
         if self.new_in:
             return f"IN gains {_listed(self.new_in)}, made before {visit.node.function} is called."
-        return "IN does not grow." if visit.live_in else f"IN is empty: no definition{self._of} has come this far."
+        return "IN does not grow." if visit.reach_in else f"IN is empty: no definition{self._of} has come this far."
 
     def _about_out(self, visit: Visit) -> str:
         made = [each for each in self.new_out if each in visit.gen]
         passed = [each for each in self.new_out if each not in visit.gen]
-        killed = [each for each in self.new_in if each not in visit.live_out]
+        killed = [each for each in self.new_in if each not in visit.reach_out]
         gains = [f"{_listed(made)} from GEN"] * bool(made) + [f"{_listed(passed)} from IN"] * bool(passed)
         text = f"OUT gains {', and '.join(gains)}." if gains else "OUT does not grow."
         if killed:
@@ -79,7 +79,7 @@ class Moment:
         following = {later.node: later.round for later in reversed(self._visits[self._step :])}
         targets = dict.fromkeys(edge.target for edge in visit.node.edges)
         again = [
-            n for n in targets if n in following and n in self.latest and _gained(self.new_out, self.latest[n].live_in)
+            n for n in targets if n in following and n in self.latest and _gained(self.new_out, self.latest[n].reach_in)
         ]
         names: dict[int, list[str]] = {}
         for node in again:
@@ -93,7 +93,7 @@ class Moment:
         def kept(definitions: tuple[Definition, ...]) -> tuple[Definition, ...]:
             return tuple(each for each in definitions if self._var in (None, each.var))
 
-        sets = kept(visit.live_in), kept(visit.gen), kept(visit.kill), kept(visit.live_out)
+        sets = kept(visit.reach_in), kept(visit.gen), kept(visit.kill), kept(visit.reach_out)
         return Visit(visit.round, visit.node, *sets)
 
     @property

@@ -29,7 +29,7 @@ class NeedsTranslation(Exception):
 class AsWritten:
     def __init__(self, analysis: ModuleAnalysis) -> None:
         module = analysis.module
-        if module.dialect is not syntax.Dialect.C:
+        if module.dialect != syntax.Dialect.C:
             raise NeedsTranslation("it is not written in C")
         self._module = module
         self._text = module.source.text

@@ -4,29 +4,29 @@ from collections.abc import Sequence
 from importlib.resources import files
 
 from dflearn import limits
-from dflearn.errors import DflearnError
 from dflearn.languages.c.driver import spelling
 from dflearn.languages.c.driver.as_written import AsWritten, NeedsTranslation
 from dflearn.languages.c.driver.cases import case
 from dflearn.languages.c.driver.translated import Translated
 from dflearn.runtime.recording import Recording, check_count, record
 from dflearn.runtime.trace import Runner
-from dflearn.subject import Subject
 
 
-def to_c_driver(subject: Subject, tests: Sequence[str], steps: int = limits.STEPS, *, translate: bool = False) -> str:
+def to_c_driver(runner: Runner, tests: Sequence[str], steps: int = limits.STEPS, *, translate: bool = False) -> str:
     """C stays as it was written, unless `translate` is set or gcc would not read it as dflearn does."""
-    if not isinstance(subject.runner, Runner):
-        raise DflearnError("A graph with no program cannot be exported as a C driver. Export its paths as CSV.")
     check_count(tests)
-    executable = subject.runner.executable
+    executable = runner.executable
     module, recordings = executable.analysis.module, [record(executable, test, steps) for test in tests]
     try:
         if translate:
             raise NeedsTranslation("that was asked for")
         return _file(AsWritten(executable.analysis), "The program, as it was written.", recordings)
     except NeedsTranslation as reason:
-        return _file(Translated(module, subject.entry), f"The program, translated since {reason}.", recordings)
+        return _file(
+            Translated(module, executable.analysis.calls.entry.name),
+            f"The program, translated since {reason}.",
+            recordings,
+        )
 
 
 def _file(program: AsWritten | Translated, title: str, recordings: list[Recording]) -> str:

@@ -62,9 +62,8 @@ def _module(cx: Context, unit: syntax.Unit) -> Module:
     if sum(static.type.size for static in cx.statics) > limits.MEMORY_BYTES:
         raise SourceError(f"The globals need more than the limit of {limits.MEMORY_BYTES:,} bytes.", unit.span)
     statics, sites = tuple(cx.statics.values()), tuple(cx.sites)
-    return Module(
-        cx.source, cx.dialect, functions, cx.bodiless, statics, sites, cx.points_to_members, cx.converts_pointers
-    )
+    facts = cx.points_to_members, cx.converts_pointers, cx.dialect is syntax.Dialect.C
+    return Module(cx.source, cx.dialect, functions, cx.bodiless, statics, sites, *facts)
 
 
 def _name(node: syntax.FunctionDefinition) -> syntax.Name:

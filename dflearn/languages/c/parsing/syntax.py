@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import Enum
+from enum import StrEnum
 
 from dflearn.flow.span import Span
 from dflearn.ir.types import Type
 
 
-class Dialect(Enum):
+class Dialect(StrEnum):
     LECTURE = "lecture style"
     FRAGMENT = "fragment"
     C = "C"

@@ -31,7 +31,7 @@ class Catalogue:
         self.module = module = analysis.module
         self._graph = analysis.calls
         self._classes = Classes(module)
-        if not self._classes.methods or module.dialect is not syntax.Dialect.C:
+        if not self._classes.methods or module.dialect != syntax.Dialect.C:
             raise DflearnError("There are no methods to call: no C function's first parameter points to a struct.")
         self._unit = parse(module.source)
         definitions = (item for item in self._unit.items if isinstance(item, syntax.FunctionDefinition))

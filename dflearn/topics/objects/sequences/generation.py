@@ -72,8 +72,7 @@ class Sequences(ObjectReport, Generated):
 
 
 def generate(subject: Subject, strategy: str, seed: int, budget: int) -> Sequences:
-    if subject.analysis is None:
-        raise DflearnError("A graph with no program has no objects.")
+    analysis = subject.runnable("Generating sequences").analysis
     if (chosen := str(strategy).lower()) not in GUIDES:
         hint = suggestion(chosen, GUIDES) or f" There are: {', '.join(GUIDES)}."
         raise DflearnError(f"There is no strategy '{strategy}'.{hint}")
@@ -81,7 +80,7 @@ def generate(subject: Subject, strategy: str, seed: int, budget: int) -> Sequenc
         raise DflearnError(f"The budget is a number of calls from 1 to {limits.SEQUENCE_BUDGET:,}, not {budget!r}.")
     if not isinstance(seed, int):
         raise DflearnError(f"The seed is a whole number, not {seed!r}.")
-    catalogue = Catalogue(subject.analysis)
+    catalogue = Catalogue(analysis)
     generator = Generator(Bench(catalogue, library(catalogue) + harness(catalogue)), chosen, seed, budget)
     with until_interrupted(), progress("Trying calls", budget) as advance:
         generator.search(advance)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from dflearn import limits
 from dflearn.coverage import pairing
 from dflearn.coverage.criteria import Criterion
 from dflearn.coverage.goals import Goal, PairedGoal
@@ -56,8 +55,8 @@ class Bench:
         subject.prepare()
 
     def choose(self, criterion: str | Criterion) -> None:
-        judge = self.subject.judge(criterion)
-        untested = self.subject.coverage((), criterion)
+        self.analyser = self.subject.analyser(criterion)
+        judge, untested = self.analyser.feasibility, self.analyser.coverage()
         self._now = self._learnt[judge] = self._learnt.pop(judge, _Learnt(judge, untested))
         self._learnt = dict(list(self._learnt.items())[-_CRITERIA_KEPT:])
         self.criterion, self.goals, self.judge = untested.criterion, untested.goals, judge
@@ -98,18 +97,12 @@ class Bench:
         return self._now.measured[test]
 
     def _measure(self, test: str, trace: Trace) -> Measured | DflearnError:
-        measured = self.measure(test, trace, limits.STEPS)
         try:
-            self.judge.check(measured.met, test)
+            measured = self.analyser.measure(test, trace=trace)
         except DflearnError as error:
             return error
         self._now.witnessed = dict.fromkeys(measured.met, Feasible(test)) | self._now.witnessed
         return measured
-
-    def measure(self, test: str, trace: Trace, steps: int) -> Measured:
-        """The test's first `steps`, which left `trace`. Only paths and queries need another run."""
-        meter = self.judge.meter
-        return meter.measure(test, steps) if meter.watches_the_run else Measured(trace, meter.met_by(trace))
 
     def counted(self, cases: Iterable[Case]) -> dict[Case, Measured]:
         """The tests that are switched on and fit the program."""

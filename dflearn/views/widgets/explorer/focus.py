@@ -9,7 +9,7 @@ from dflearn.coverage.measure import Coverage
 from dflearn.coverage.verdicts import Blocked, Feasible, Infeasible
 from dflearn.flow import paths
 from dflearn.flow.data_flow import DataFlow
-from dflearn.flow.graph import Edge, Node, Occurrence
+from dflearn.flow.graph import Access, Edge, Node
 from dflearn.flow.pairs import Pair
 from dflearn.flow.span import Span
 from dflearn.flow.worklist import reverse_postorder
@@ -43,7 +43,7 @@ class Focus:
     hint: Hint | None = field(default=None, compare=False)
     shows_test: bool = field(default=False, compare=False)
 
-    def mark(self, role: str, occurrences: Iterable[Occurrence]) -> None:
+    def mark(self, role: str, occurrences: Iterable[Access]) -> None:
         for occurrence in occurrences:
             self.roles.setdefault(occurrence.node, set()).add(role)
             self.spans.setdefault(role, []).extend([occurrence.span] if occurrence.span else [])
@@ -68,7 +68,7 @@ def on_variable(subject: Subject, function: str, var: str) -> Focus:
     flow = subject.flow
     flow.check_variable(var)
     pairs = [pair for pair in flow.pairs if pair.var == var and function in (pair.def_function, pair.use_function)]
-    found = [o for o in flow.occurrences if o.var == var and o.node.function == function]
+    found = [o for o in flow.accesses if o.var == var and o.node.function == function]
     focus = Focus(var, function, pairs=frozenset(pairs))
     for kind, verb in (("def", "Defined"), ("c", "C-used"), ("p", "P-used")):
         if of_kind := [occurrence for occurrence in found if occurrence.kind == kind]:
@@ -92,7 +92,7 @@ def on_definition(subject: Subject, function: str, var: str, id: int) -> Focus:
 def on_occurrence(subject: Subject, start: int, end: int) -> Focus:
     """Everything at one spot of the source: `i++` is a use and a definition, and `*p` may be several variables."""
     flow = subject.flow
-    here = [o for o in flow.occurrences if o.span and (o.span.start, o.span.end) == (start, end)]
+    here = [o for o in flow.accesses if o.span and (o.span.start, o.span.end) == (start, end)]
     assert subject.source and here[0].span
     focus = Focus(f"{subject.source.excerpt(here[0].span)} on line {here[0].span.line}", here[0].node.function)
     for occurrence in here:
@@ -118,7 +118,7 @@ def on_node(subject: Subject, key: int) -> Focus:
     pairs = frozenset(pair for pair in flow.pairs if node.id in (pair.definition, pair.use))
     focus = Focus(f"{subject.conventions.unit.capitalize()} {node.id}", node.function, nodes={node}, pairs=pairs)
     sets = zip(words.KINDS.values(), map(words.set_text, (node.defs, node.c_uses, node.p_uses)), strict=True)
-    live = ", ".join(map(str, flow.named(flow.live[node]))) or "none"
+    live = ", ".join(map(str, flow.named(flow.reaching[node]))) or "none"
     focus.sentences += [", ".join(f"{name} = {members}" for name, members in sets) + ".", f"Live on entry: {live}."]
     focus.spans["code"] = list(node.spans)
     _mark_ends(subject, focus, [pair for pair in pairs if not pair.shadowed], touching=node)
@@ -128,19 +128,19 @@ def on_node(subject: Subject, key: int) -> Focus:
 def on_anomaly(subject: Subject, index: int) -> Focus:
     anomaly = subject.anomalies[index]
     spans = [span for span in (anomaly.span, anomaly.other) if span]
-    nodes = {o.node for o in subject.flow.occurrences if o.span in spans}
+    nodes = {o.node for o in subject.flow.accesses if o.span in spans}
     return Focus("Anomaly", anomaly.function, [str(anomaly)], nodes, spans={"clash": spans})
 
 
-def _ends_at(subject: Subject, pair: Pair, spot: Occurrence) -> bool:
-    made = subject.flow.definitions.occurrences
-    ends = (made[link.definition] if spot.kind == "def" else link.use.occurrence for link in pair.links)
+def _ends_at(subject: Subject, pair: Pair, spot: Access) -> bool:
+    made = subject.flow.definitions
+    ends = (made[link.definition] if spot.kind == "def" else link.use.access for link in pair.links)
     return any((end.span, end.kind) == (spot.span, spot.kind) for end in ends)
 
 
 def _mark_ends(subject: Subject, focus: Focus, pairs: Iterable[Pair], touching: Node | None = None) -> None:
     for link in (link for pair in pairs for link in pair.links):
-        definition, use = subject.flow.definitions.occurrences[link.definition], link.use.occurrence
+        definition, use = subject.flow.definitions[link.definition], link.use.access
         if touching in (None, definition.node, use.node):
             focus.mark("def", [definition])
             focus.mark("use", [use])
@@ -160,7 +160,7 @@ def _trace(subject: Subject, focus: Focus, pairs: Sequence[Pair]) -> None:
 def _kill(subject: Subject, focus: Focus, pairs: Sequence[Pair]) -> None:
     """Marks the definitions that kill these pairs' own, which they share."""
     if killers := {node for pair in pairs[:_MOST_TRACED] for node in _killers(subject.flow, pair)}:
-        made = subject.flow.definitions.occurrences
+        made = subject.flow.definitions
         focus.mark("kill", (o for o in made if o.node in killers and o.kind == "def" and o.var == pairs[0].var))
         focus.sentences.append(
             f"The definition is killed where {pairs[0].var} is redefined, at {_places(subject, killers)}."
@@ -174,13 +174,13 @@ def _killers(flow: DataFlow, pair: Pair) -> Iterator[Node]:
     """
     graph = flow.graphs[pair.use_function]
     for link in pair.links:
-        bit, use = 1 << link.definition, link.use.occurrence.node
+        bit, use = 1 << link.definition, link.use.access.node
         if pair.shadowed:
             yield use
         elif not link.use.exposed:
             continue
         ways = {edge: way for node in graph.nodes for edge, way in flow.summaries[node].along.items()}
-        ends = {use, flow.definitions.occurrences[link.definition].node}
+        ends = {use, flow.definitions[link.definition].node}
         starts = [edge.target for edge, way in ways.items() if way.gen & bit]
         if flow.on_entry[graph.function] & bit and use is not graph.entry:
             starts += [graph.entry, *(edge.target for edge in graph.entry.edges)]

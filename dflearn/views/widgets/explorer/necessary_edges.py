@@ -10,10 +10,10 @@ from itertools import pairwise
 from typing import NamedTuple, cast
 
 from dflearn.coverage.goals import Goal, PathGoal
-from dflearn.flow.graph import Edge, Node
+from dflearn.flow.graph import Access, Edge, Node
 from dflearn.flow.pairs import Link
 from dflearn.flow.worklist import Problem, solve
-from dflearn.ir.analysis.accesses import Access, Location
+from dflearn.ir.analysis.accesses import Location
 from dflearn.ir.analysis.analyse import ModuleAnalysis
 from dflearn.ir.analysis.call_graph import in_flow_order
 from dflearn.ir.analysis.effects import WRITES
@@ -33,7 +33,7 @@ def necessary_edges(analysis: ModuleAnalysis, goal: Goal) -> Route:
     """They are in the order of one such path. Queries are not covered, since their goals have no fixed place."""
     links = [] if isinstance(goal, PathGoal) else [link for pair in pairs_of(goal) for link in pair.links]
     if links:
-        ways = ((_Search(analysis, link.use.occurrence.node, link).route(), link.edge) for link in links)
+        ways = ((_Search(analysis, link.use.access.node, link).route(), link.edge) for link in links)
         routes = [_joined(route, [edge] if edge else []) for route, edge in ways if route is not None]
         return reduce(_common, routes) if routes else ()
     steps = ([edge for edge in goal.edges if (edge.source, edge.target) == ends] for ends in pairwise(goal.nodes))
@@ -54,9 +54,9 @@ class _Search:
 
     def __init__(self, analysis: ModuleAnalysis, node: Node, link: Link | None) -> None:
         self._analysis, self._node = analysis, node
-        self._definition = analysis.flow.definitions.occurrences[link.definition].site if link else None
-        self._use = link.use.occurrence.site if link else None
-        self._location = cast(Location, link.use.location) if link else None
+        self._definition = analysis.flow.definitions[link.definition].site if link else None
+        self._use = link.use.access.site if link else None
+        self._location = cast(Location, link.use.access.location) if link else None
         self._summaries: dict[_Context, dict[Place, Route]] = {}
 
     def route(self) -> Route | None:
@@ -73,8 +73,8 @@ class _Search:
     def _summary(self, context: _Context) -> dict[Place, Route]:
         """What a call needs in order to arrive, and to return with the definition live or not."""
         function = self._analysis.module.functions[context.function]
-        given = [] if context.within else self._analysis.accesses.on_entry[function.name]
-        is_given = any((access.site.id, access.location) == (self._definition, self._location) for access in given)
+        given = [] if context.within else self._analysis.flow.graphs[function.name].given
+        is_given = any((access.site, access.location) == (self._definition, self._location) for access in given)
         ends: list[Place] = [(None, False), (None, True), _ARRIVED]
         order: list[Place] = [(each, live) for each in in_flow_order(function) for live in (False, True)]
         start: dict[Place, Route] = {(function.entry, context.is_live or is_given): ()}
@@ -85,8 +85,8 @@ class _Search:
         if isinstance(place, str) or (instruction := place[0]) is None:
             return
         accesses = self._accesses(instruction, within)
-        is_used = place[1] and any(access.is_use and access.site.id == self._use for access in accesses)
-        if is_used or (self._use is None and instruction is self._node.statements[0].instructions[0]):
+        is_used = place[1] and any(access.is_use and access.site == self._use for access in accesses)
+        if is_used or (self._use is None and instruction is self._node.steps[0].code):
             yield _ARRIVED, route
         for end, inside in self._calling(instruction, place[1], within):
             if isinstance(end, str):
@@ -94,7 +94,7 @@ class _Search:
                 continue
             is_live = end
             for access in (access for access in accesses if not access.is_use):
-                is_live = access.site.id == self._definition or (is_live and not access.certain)
+                is_live = access.site == self._definition or (is_live and not access.certain)
             for transition in instruction.edges:
                 edge = self._analysis.blocks.edge_of.get(transition.id)
                 yield (
@@ -108,15 +108,29 @@ class _Search:
         if within is None or location is None:
             own = [access for access in analysis.accesses.of[instruction] if access.location == location]
             if isinstance(instruction, Call) and self._looks_into(instruction):
-                return [access for access in own if access.site not in (instruction.use, instruction.definition)]
+                return [access for access in own if access.site not in (instruction.use.id, instruction.definition.id)]
             return own
         found = []
         for site, targets, type, sure in analysis.touches.own[instruction]:
             touched = analysis.accesses.locations(analysis.points_to.origins(targets), type)
             if location in touched and site.role is Role.DEFINITION:
-                found.append(Access(within.definition, location, "def", sure and touched[location]))
+                found.append(
+                    Access(
+                        location.name,
+                        "def",
+                        self._node,
+                        location,
+                        None,
+                        within.definition.id,
+                        sure and touched[location],
+                    )
+                )
             elif location in touched:
-                found += [] if site.role in WRITES else [Access(within.use, location, "c", True)]
+                found += (
+                    []
+                    if site.role in WRITES
+                    else [Access(location.name, "c", self._node, location, None, within.use.id)]
+                )
         return found
 
     def _looks_into(self, call: Call) -> bool:

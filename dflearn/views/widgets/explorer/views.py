@@ -62,11 +62,9 @@ def program(subject: Subject) -> View:
         "nodes": [
             {"key": node.key, "id": str(node.id), "line": node.spans[0].line, "spans": offsets(node.spans)}
             for node in flow.nodes
-            if node.statements
+            if node.spans
         ],
-        "occurrences": [
-            [*o.span[:2], o.kind, o.node.key, _is_named(subject, o.span)] for o in flow.occurrences if o.span
-        ],
+        "occurrences": [[*o.span[:2], o.kind, o.node.key, _is_named(subject, o.span)] for o in flow.accesses if o.span],
         "anomalies": [
             {"line": a.span.line, "span": offsets([a.span])[0], "text": str(a)} for a in subject.anomalies if a.span
         ],
@@ -94,7 +92,7 @@ def table(bench: Bench, listed: Sequence[Goal]) -> View:
     return {
         "criterion": bench.criterion,
         "is_query": bench.is_query,
-        "notes": list(bench.judge.notes),
+        "notes": list(bench.analyser.notes),
         "sidetrips": bench.choice.sidetrips,
         "direct": bench.choice.direct,
         "toured": bench.criterion in TOURED,

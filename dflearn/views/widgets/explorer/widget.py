@@ -143,8 +143,7 @@ class Explorer(Workbench):
         old = self.subject
         if text == assumptions.text_of(old):
             return
-        path = old.source.path if old.source else None
-        subject = Subject.of_text(text, old.conventions, None, path)
+        subject = Subject.of_text(text, old.conventions, None, old.code.path, old.language)
         # The chosen entry may have been renamed, and then the usual one serves.
         if old.chosen_entry not in (None, subject.entry):
             with suppress(DflearnError):
@@ -224,7 +223,11 @@ class Explorer(Workbench):
         case, pause = self._cases.get(self._selected or 0), self._pause
         self.results_view = views.results(bench, cases, coverage, self._shown)
         self.run_view = views.run(bench, case) if case else {}
-        met = bench.measure(case.text, pause.trace, pause.step).met if case and pause else frozenset[Goal]()
+        met = (
+            bench.analyser.measure(case.text, pause.step, pause.trace).met
+            if case and pause and bench.counted([replace(case, enabled=True)])
+            else frozenset[Goal]()
+        )
         self.step_view = pause.view | {"met": views.mask(self._shown, met)} if pause else {}
         unknown = self._publish_solver(coverage)
         numbers, chosen = [case.number for case in bench.counted(cases)], self._focus

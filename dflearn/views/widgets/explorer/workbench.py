@@ -12,6 +12,7 @@ from dflearn.coverage.measure import Coverage
 from dflearn.errors import DflearnError
 from dflearn.fql.query import BadQuery
 from dflearn.subject import Subject
+from dflearn.subject.analyser import check_budget
 from dflearn.views.widgets.base import Bundle
 from dflearn.views.widgets.explorer import assumptions, views
 from dflearn.views.widgets.explorer.bench import Bench, Case
@@ -22,7 +23,6 @@ from dflearn.views.widgets.work import Entry, Restorers, WorkWidget
 FIRST_QUERY = "cover EDGES(@CONDITIONEDGE)"
 _STILL_SECONDS = 2
 _MOST_TESTS = 500
-_LARGEST_BUDGET = 1_000
 _WHY_UNKNOWN = {
     "hidden": "Can any test cover it?",
     "off": "Whether any test can cover it is unknown: the solver is off.",
@@ -53,8 +53,7 @@ class Workbench(WorkWidget):
     _deciding: Deciding | None = None
 
     def __init__(self, subject: Subject, criterion: str, budget: float) -> None:
-        if not 0 <= budget <= _LARGEST_BUDGET:
-            raise DflearnError(f"The budget must be from 0 to {_LARGEST_BUDGET:,}, not {budget}.")
+        check_budget(budget)
         # With judges of its own, the widget neither delays nor stops the solver of another cell.
         subject = subject.assuming(subject.assumptions)
         self._bench = Bench(subject, criterion)

@@ -1,7 +1,7 @@
-"""The thing under test, a program or a bare graph, with all that can be computed about it and no display."""
+"""The subject under test: one program, with its cached analyses and verdicts. It displays nothing."""
 
 import gc
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,25 +12,25 @@ from typing import TYPE_CHECKING
 from dflearn import limits
 from dflearn.coverage.criteria import OF_PAIRS, TOURED, Criterion, criterion_named, goals_of
 from dflearn.coverage.goals import Goal
-from dflearn.coverage.measure import Coverage, Measured, Meter
+from dflearn.coverage.measure import Meter
 from dflearn.errors import DflearnError
 from dflearn.feasibility.verdict_cache import Assumptions, VerdictCache
 from dflearn.flow.anomalies import Anomaly, in_a_bare_graph
 from dflearn.flow.conventions import Conventions
+from dflearn.flow.data_flow import DataFlow
 from dflearn.flow.graph import Node
 from dflearn.flow.subsumption import Subsumption
 from dflearn.fql.parser import is_query
 from dflearn.ir.analysis.analyse import ModuleAnalysis, analyse
 from dflearn.ir.analysis.anomalies import in_a_program
-from dflearn.languages.c.lowering.module import lower
-from dflearn.languages.c.parsing.parser import parse
-from dflearn.languages.graph.description import FUNCTION, BareGraph
-from dflearn.runtime.given import misfit
+from dflearn.ir.analysis.subsumption_steps import ProgramSteps
+from dflearn.languages import language_of
+from dflearn.languages.language import Code, Language
 from dflearn.runtime.sampling import SAMPLE_STEPS, Sampler
 from dflearn.runtime.snapshot import Snapshot, snapshot
 from dflearn.runtime.trace import Listener, Move, Runner, Trace
 from dflearn.runtime.walks import Walker
-from dflearn.source import Source
+from dflearn.subject.analyser import CoverageAnalyser, admit
 
 if TYPE_CHECKING:
     from dflearn.fql.query import Query
@@ -63,51 +63,54 @@ class Run:
 
 
 class Subject:
-    """`analysis` and `source` are None for a graph with no program. `entry` names the function that tests call."""
+    """`entry` names the function that tests call. `analysis` is None if the code cannot be run."""
 
     def __init__(
         self,
-        basis: ModuleAnalysis | BareGraph,
+        code: Code,
         conventions: Conventions,
         chosen_entry: str | None = None,
         assumptions: Assumptions | None = None,
+        analysis: ModuleAnalysis | None = None,
     ) -> None:
-        self._basis = basis
-        self.conventions = conventions
-        self.chosen_entry = chosen_entry
-        self.analysis = basis if isinstance(basis, ModuleAnalysis) else None
-        self.flow = basis.flow if isinstance(basis, ModuleAnalysis) else basis.data_flow(conventions)
-        self.source = self.analysis.module.source if self.analysis else None
-        self.path = basis.module.source.path if isinstance(basis, ModuleAnalysis) else basis.path
-        self.entry = self.analysis.calls.entry.name if self.analysis else FUNCTION
+        self.code, self.language, self.source = code, code.language, code.source
+        self.conventions, self.chosen_entry = conventions, chosen_entry
+        with _no_cycle_collection():
+            self.analysis = analysis or (analyse(code.module, conventions, chosen_entry) if code.module else None)
+            self.flow = self.analysis.flow if self.analysis else DataFlow.of(code.graphs, conventions)
+        self.entry = self.analysis.calls.entry.name if self.analysis else self.flow.entry.function
         self.assumptions = assumptions or Assumptions()
-        self._judges: dict[Criterion, VerdictCache] = {}
+        self._analysers: dict[Criterion, CoverageAnalyser] = {}
         self._queries: dict[str, Query] = {}
-        self._precondition = None
-        if self.assumptions.precondition.strip():
-            from dflearn.languages.c.precondition import Precondition
-
-            if not isinstance(self.runner, Runner):
-                raise DflearnError("A graph with no program has no inputs, so it cannot have a precondition.")
-            self._precondition = Precondition(self.assumptions.precondition, self.runner.executable)
+        self.precondition = None
+        if text := self.assumptions.precondition.strip():
+            self.precondition = self.language.precondition(text, self.runnable("A precondition").executable)
 
     @classmethod
     def of_text(
-        cls, text: str, conventions: Conventions, function: str | None = None, path: Path | None = None
+        cls,
+        text: str,
+        conventions: Conventions,
+        function: str | None = None,
+        path: Path | None = None,
+        language: Language | None = None,
     ) -> "Subject":
-        source = Source.pasted(text, path)
         with _no_cycle_collection():
-            return cls(analyse(lower(source, parse(source)), conventions, function), conventions, function)
+            return cls((language or language_of(text, path)).read(text, path), conventions, function)
 
     def under(self, conventions: Conventions, function: str | None = None) -> "Subject":
         """The same code under other conventions, or with another entry. Goals change, so declarations lapse."""
-        same_entry = function in (None, self.entry)
-        function = function or self.chosen_entry
-        basis = analyse(self.analysis.module, conventions, function) if self.analysis else self._basis
-        return Subject(basis, conventions, function, Assumptions(self.assumptions.precondition * same_entry))
+        kept = Assumptions(self.assumptions.precondition if function in (None, self.entry) else "")
+        return Subject(self.code, conventions, function or self.chosen_entry, kept)
 
     def assuming(self, assumptions: Assumptions) -> "Subject":
-        return Subject(self._basis, self.conventions, self.chosen_entry, assumptions)
+        return Subject(self.code, self.conventions, self.chosen_entry, assumptions, self.analysis)
+
+    def runnable(self, feature: str) -> Runner:
+        """The interpreter, for a feature that cannot do without it."""
+        if not isinstance(self.runner, Runner):
+            raise DflearnError(f"{feature} needs a program to run, and this {self.language.noun} has no program.")
+        return self.runner
 
     @property
     def left_out(self) -> list[str]:
@@ -139,7 +142,10 @@ class Subject:
     def anomalies(self) -> tuple[Anomaly, ...]:
         plain = replace(self.conventions, scope="function", arrays="whole")
         analysis = self.analysis if plain == self.conventions else self.under(plain).analysis
-        return in_a_program(analysis) if analysis else in_a_bare_graph(self.flow, self.flow.graphs[FUNCTION])
+        return in_a_program(analysis) if analysis else in_a_bare_graph(self.flow, self.flow.entry)
+
+    def admit(self, test: str) -> None:
+        admit(test, self.precondition)
 
     def run(self, test: str, steps: int = limits.STEPS) -> Run:
         self.admit(test)
@@ -165,17 +171,15 @@ class Subject:
         if not isinstance(self.runner, Runner):
             return self.runner.samples(seed)
         tests = Sampler(self.runner, seed).tests()
-        return filter(self._precondition.admits, islice(tests, limits.TESTS)) if self._precondition else tests
+        return filter(self.precondition.admits, islice(tests, limits.TESTS)) if self.precondition else tests
 
     def snapshot(self, test: str, step: int) -> Snapshot:
-        """The state after `step` statements. A bare graph has none: step through it with `run(test, step)`."""
-        if not isinstance(self.runner, Runner):
-            raise DflearnError("A graph with no program has no values to show.")
-        return snapshot(self.runner, test, step)
+        """The values after `step` statements."""
+        return snapshot(self.runnable("Showing values"), test, step)
 
     @cached_property
     def subsumption(self) -> Subsumption:
-        return Subsumption.of(self.flow, self.analysis)
+        return Subsumption.of(self.flow, ProgramSteps(self.analysis).of if self.analysis else None)
 
     def query(self, text: str, keep: bool = True) -> "Query":
         """What a query means for this program. The last few are kept, with what is known about their goals.
@@ -184,74 +188,30 @@ class Subject:
         """
         from dflearn.fql.query import Query
 
-        if self.analysis is None:
-            raise DflearnError("A query speaks of source code, and this graph has none.")
-        key = text.strip()
-        query = self._queries.get(key) or Query(self.analysis, text)
+        key, analysis = text.strip(), self.runnable("A query").analysis
+        query = self._queries.get(key) or Query(analysis, text, self.language)
         if not keep:
             return query
         self._queries[key] = self._queries.pop(key, query)
         for oldest in list(self._queries)[:-_QUERIES_KEPT]:
             del self._queries[oldest]
-            self._judges.pop(Criterion(oldest), None)
+            self._analysers.pop(Criterion(oldest), None)
         return query
 
-    def judge(self, criterion: str | Criterion) -> VerdictCache:
-        """The goals of a criterion or a query, and what is known about them. It is made once."""
+    def analyser(self, criterion: str | Criterion = "all-uses") -> CoverageAnalyser:
+        """What measures tests against a criterion or a query. It is made once, and keeps the verdicts that it finds."""
         key = _key(criterion)
-        if key not in self._judges:
+        if key not in self._analysers:
             query = self.query(written) if is_query(written := _name(criterion)) else None
             runner = query.runner if query else self.runner
             meter = Meter(runner, query.goals, query.monitors) if query else Meter(runner, goals_of(self.flow, *key))
-            declared, notes = self.assumptions.infeasible, query.notes if query else ()
-            self._judges[key] = VerdictCache(self.flow, runner, meter, self._precondition, declared, notes)
-        return self._judges[key]
-
-    def meter(self, criterion: str | Criterion) -> Meter:
-        return self.judge(criterion).meter
+            verdicts = VerdictCache(self.flow, runner, meter, self.precondition, self.assumptions.infeasible)
+            notes = query.notes if query else ()
+            self._analysers[key] = CoverageAnalyser(key, self.conventions, meter, verdicts, self.precondition, notes)
+        return self._analysers[key]
 
     def goals(self, criterion: str | Criterion = "all-uses") -> tuple[Goal, ...]:
-        return self.meter(criterion).goals
-
-    def measure(self, test: str, criterion: str | Criterion, steps: int = limits.STEPS) -> Measured:
-        """It is an error for a test to contradict the assumptions."""
-        judge = self.judge(criterion)
-        self.admit(test)
-        judge.check((run := judge.meter.measure(test, steps)).met, test)
-        return run
-
-    def cover(
-        self,
-        tests: Iterable[str],
-        criterion: str | Criterion = "all-uses",
-        steps: int = limits.STEPS,
-        budget: float = 0,
-    ) -> Coverage:
-        """With a `budget`, the goals that the tests miss are decided."""
-        judge = self.judge(criterion)
-        runs = [self.measure(test, criterion, steps) for test in tests]
-        judge.decide(self.coverage(runs, criterion).with_status("unknown", "infeasible"), budget)
-        return self.coverage(runs, criterion)
-
-    def coverage(self, runs: Iterable[Measured], criterion: str | Criterion = "all-uses") -> Coverage:
-        """The coverage of runs that this criterion's meter has measured, with the verdicts known so far."""
-        judge, (name, sidetrips, direct) = self.judge(criterion), _key(criterion)
-        return Coverage(
-            name,
-            self.conventions,
-            judge.meter.goals,
-            tuple(runs),
-            dict(judge.verdicts),
-            sidetrips,
-            direct,
-            self._precondition.text if self._precondition else "",
-            notes=judge.notes,
-            bugs=judge.bugs,
-        )
-
-    def admit(self, test: str) -> None:
-        if self._precondition and not self._precondition.admits(test):
-            raise misfit(test, f"the precondition {self._precondition.text} does not hold")
+        return self.analyser(criterion).goals
 
 
 def _name(criterion: str | Criterion) -> str:

@@ -1,0 +1,67 @@
+"""What dflearn asks of a language. Only reading is required. A feature that needs a part which is absent says so."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
+
+from dflearn.errors import DflearnError
+from dflearn.feasibility.precondition import Precondition
+from dflearn.flow.graph import Graph
+from dflearn.ir.code import Module, Statement
+from dflearn.ir.predicates import Claim
+from dflearn.runtime.executable import Executable
+from dflearn.runtime.trace import Runner
+from dflearn.source import Source, Token
+
+
+@dataclass(frozen=True, eq=False)
+class Code:
+    """What a language made of a text: a `module` that can be run, or else just the `graphs` of its functions.
+
+    With only graphs, a test is a path. `source` is the text that their spans point into, if they have any.
+    """
+
+    language: "Language"
+    path: Path | None = None
+    source: Source | None = None
+    module: Module | None = None
+    graphs: dict[str, Graph] = field(default_factory=dict)
+
+
+class PredicateReader(Protocol):
+    """Reads the conditions in a query, which are written in the program's language."""
+
+    def parse(self, tokens: list[Token]) -> Any:
+        """The condition's syntax tree."""
+
+    def at(self, node: Any, statement: Statement) -> Claim:
+        """What that tree means at a statement."""
+
+
+class Language(ABC):
+    """`noun` is what messages call a text in this language."""
+
+    name: str
+    noun = "program"
+
+    @abstractmethod
+    def recognises(self, text: str, path: Path | None) -> bool:
+        """Whether the file's name, or the look of the text, says that it is in this language."""
+
+    @abstractmethod
+    def read(self, text: str, path: Path | None = None) -> Code: ...
+
+    def predicates(self, module: Module, query: Source) -> PredicateReader:
+        raise self.lacks("predicates")
+
+    def precondition(self, text: str, executable: Executable) -> Precondition:
+        raise self.lacks("preconditions")
+
+    def native_tests(self, runner: Runner, tests: Sequence[str], translate: bool = False) -> str:
+        """One file in the language itself that runs the tests, and checks their results."""
+        raise self.lacks("test drivers")
+
+    def lacks(self, things: str) -> DflearnError:
+        return DflearnError(f"There are no {things} for the language '{self.name}'.")

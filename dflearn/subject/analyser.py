@@ -1,0 +1,120 @@
+"""The one place that measures coverage: for the Python face, the commands, the widgets and the questions."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+
+from dflearn import limits
+from dflearn.coverage.criteria import Criterion
+from dflearn.coverage.goals import Goal
+from dflearn.coverage.measure import Coverage, Measured, Meter
+from dflearn.coverage.suite import Suite, minimised, ordered
+from dflearn.errors import DflearnError
+from dflearn.feasibility.precondition import Precondition
+from dflearn.feasibility.verdict_cache import VerdictCache
+from dflearn.flow.conventions import Conventions
+from dflearn.progress import progress, until_interrupted
+from dflearn.runtime.given import misfit
+from dflearn.runtime.trace import Trace
+
+
+def within_limit(tests: Sequence[str]) -> Sequence[str]:
+    if len(tests) > limits.TESTS:
+        raise DflearnError(f"There are {len(tests):,} tests, and the limit is {limits.TESTS:,}.")
+    return tests
+
+
+def check_budget(budget: float) -> None:
+    if not 0 <= budget <= limits.BUDGET:
+        raise DflearnError(f"The budget must be from 0 to {limits.BUDGET:,}, not {budget}.")
+
+
+def admit(test: str, precondition: Precondition | None) -> None:
+    if precondition and not precondition.admits(test):
+        raise misfit(test, f"the precondition {precondition.text} does not hold")
+
+
+@dataclass(frozen=True, eq=False)
+class CoverageAnalyser:
+    """Measures tests against the goals of one criterion or query. `Subject.analyser` makes it.
+
+    The `meter` tells which goals a run meets, and `feasibility` keeps the verdicts on the others. A `budget` scales the
+    search for those, and 0 turns it off. `notes` are for the writer of a query.
+    """
+
+    criterion: Criterion
+    conventions: Conventions
+    meter: Meter
+    feasibility: VerdictCache
+    precondition: Precondition | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def goals(self) -> tuple[Goal, ...]:
+        return self.meter.goals
+
+    def measure(self, test: str, steps: int = limits.STEPS, trace: Trace | None = None) -> Measured:
+        """The goals that one test meets. It is an error for it to contradict the user's assumptions.
+
+        If the test has been run already, its `trace` spares another run, except for paths and queries.
+        """
+        if trace is None or self.meter.watches_the_run:
+            admit(test, self.precondition)
+            run = self.meter.measure(test, steps)
+        else:
+            run = Measured(trace, self.meter.met_by(trace))
+        self.feasibility.check(run.met, test)
+        return run
+
+    def coverage(self, runs: Iterable[Measured] = (), suite: Suite | None = None) -> Coverage:
+        """What some measured runs cover, with the verdicts that are known so far."""
+        name, sidetrips, direct = self.criterion
+        known, assumed = self.feasibility, self.precondition.text if self.precondition else ""
+        basis = name, self.conventions, self.goals, tuple(runs), dict(known.verdicts)
+        return Coverage(*basis, sidetrips, direct, assumed, suite, self.notes, known.bugs)
+
+    def cover(
+        self, tests: Sequence[str], steps: int = limits.STEPS, budget: float = 0, interruptible: bool = True
+    ) -> Coverage:
+        """Runs the tests, and decides the goals that they miss. If it is `interruptible`, Ctrl-C ends the search."""
+        runs = self._measured(tests, steps, budget)
+        with until_interrupted() if interruptible else nullcontext():
+            self._decide(runs, budget)
+        return self.coverage(runs)
+
+    def generate(self, tests: Sequence[str], steps: int = limits.STEPS, budget: float = 1) -> Coverage:
+        """The tests, and as few more as make them adequate."""
+        given, suite = self._measured(tests, steps, budget), None
+        with until_interrupted():
+            self._decide(given, budget)
+            suite = self.feasibility.suite(given, budget)
+        suite = suite or self.feasibility.suite(given, budget, improve=False)
+        # The search ran its tests with a lower step limit.
+        added = self._measured([run.trace.test for run in suite.runs[len(given) :]], steps, budget)
+        return self.coverage([*given, *added], suite)
+
+    def minimise(self, tests: Sequence[str], steps: int = limits.STEPS, budget: float = 1) -> Coverage:
+        """The fewest of the tests that cover as much as all of them."""
+        suite = minimised(self.cover(tests, steps, budget).runs, self.goals)
+        return self.coverage(ordered(suite.runs, self.goals), suite)
+
+    def order(self, tests: Sequence[str], steps: int = limits.STEPS, budget: float = 1) -> Coverage:
+        """All the tests, each time the one that adds most."""
+        return self.coverage(ordered(self.cover(tests, steps, budget).runs, self.goals))
+
+    def _measured(self, tests: Sequence[str], steps: int, budget: float) -> list[Measured]:
+        check_budget(budget)
+        runs = []
+        with progress("Running tests", len(within_limit(tests))) as advance:
+            for test in tests:
+                runs.append(self.measure(test, steps))
+                advance()
+        return runs
+
+    def _decide(self, runs: Sequence[Measured], budget: float) -> None:
+        met = self.coverage(runs).met
+        if wanted := self.feasibility.undecided((goal for goal in self.goals if goal not in met), budget):
+            with progress("Deciding goals", len(wanted)) as advance:
+                self.feasibility.decide(wanted, budget, advance)
+        else:
+            self.feasibility.look_for_bugs(runs, budget)
