@@ -109,7 +109,7 @@ class Subject:
     def runnable(self, feature: str) -> Runner:
         """The interpreter, for a feature that cannot do without it."""
         if not isinstance(self.runner, Runner):
-            raise DflearnError(f"{feature} needs a program to run, and this {self.language.noun} has no program.")
+            raise DflearnError(f"{feature} needs code that runs, and this is a {self.language.noun} with no program.")
         return self.runner
 
     @property

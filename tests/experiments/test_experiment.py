@@ -142,7 +142,7 @@ def test_the_command_saves_the_plot_and_the_rows(tmp_path):
         (lambda program: program.experiment("all-usse"), "no criterion"),
         (lambda program: program.experiment(budget=-1), "budget must be"),
         (lambda program: program.experiment(**SMALL).save("plot.png"), "must end in .svg or .csv"),
-        (lambda _: dflearn.graph({"edges": [[1, 2]]}).experiment(), "no code to mutate"),
+        (lambda _: dflearn.graph({"edges": [[1, 2]]}).experiment(), "graph with no program"),
         (lambda _: dflearn.parse("void f(int a) { int b = 1; }").experiment(), "nothing to measure"),
         (lambda program: dflearn.compare({"sign": program}), "each with a program and its tests"),
     ],

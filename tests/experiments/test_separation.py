@@ -22,11 +22,9 @@ def check(program, first, second, tests):
     found = program.separate(first, second)
     fresh = program.assuming()
     if found.outcome == "found":
-        assert fresh.analyser(first).cover(found.tests).adequate
-        assert found.goal.name in [
-            goal.name for goal in fresh.analyser(second).cover(found.tests).with_status("feasible")
-        ]
-    one, other = (fresh.analyser(criterion).cover(tests, budget=0) for criterion in (first, second))
+        assert fresh.cover(found.tests, first).adequate
+        assert found.goal.name in [goal.name for goal in fresh.cover(found.tests, second).with_status("feasible")]
+    one, other = (fresh.cover(tests, criterion, budget=0) for criterion in (first, second))
     for goal, causes in found.implied.items():
         names = {cause.name for cause in causes}
         missing = [

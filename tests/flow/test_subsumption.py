@@ -12,7 +12,7 @@ from generator import generate
 
 import dflearn
 from dflearn.errors import DflearnError
-from dflearn.flow.subsumption import MOST_WORK, Subsumption
+from dflearn.flow.subsumption import MOST_WORK
 from dflearn.views import subsumption as render
 
 PROGRAMS = sorted((Path(__file__).parents[1] / "programs").glob("*.c"))
@@ -20,7 +20,7 @@ CHOICES = list(product(["whole", "element"], ["function", "program"]))
 
 
 def subsumption_of(program):
-    return Subsumption.of(program.subject.flow, program.subject.analysis)
+    return program.subject.subsumption
 
 
 def listed(pair):

@@ -137,7 +137,7 @@ def test_mutants_differ_in_one_line_each_and_compile(name):
 def test_refusals(monkeypatch):
     with pytest.raises(dflearn.DflearnError, match="Did you mean 'relational'"):
         dflearn.example("gcd").mutants("relation")
-    with pytest.raises(dflearn.DflearnError, match="no code to mutate"):
+    with pytest.raises(dflearn.DflearnError, match="graph with no program"):
         dflearn.graph({"edges": [[1, 2]]}).mutate()
     with pytest.raises(dflearn.DflearnError, match=f"limit of {limits.MUTANTS:,} mutants"):
         dflearn.parse("x = x + 2\n" * 2_000).mutants()

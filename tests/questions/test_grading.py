@@ -189,7 +189,7 @@ def test_a_bare_number_is_no_figure(decided):
 
 def test_a_frozen_key_is_graded_without_computing_coverage(decided, monkeypatch):
     program = subject()
-    monkeypatch.delattr(type(program), "cover")
+    monkeypatch.delattr(type(program.analyser()), "cover")
     question = thaw(program, json.loads(json.dumps(decided.freeze())))
     assert (question.prompt, question.grade("3/6")) == (decided.prompt, decided.grade("3/6"))
     assert "less the 2 that no test can cover" in question.grade("2/6").reasons[0].text

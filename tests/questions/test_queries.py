@@ -150,7 +150,7 @@ def test_feedback_gives_a_test_that_tells_the_queries_apart_and_withholds_it():
     grade = ask("cover {x > 0} @9").grade("cover {x > 1} @CALL(g)")
     (extra,) = (reason for reason in grade.reasons if reason.kind == "wrong")
     test = extra.text.rpartition("by <")[2].removesuffix(">.")
-    assert [program().cover([test], f"cover {{x > {n}}} @CALL(g)").covered for n in (0, 1)] == [1, 0]
+    assert [program().analyser(f"cover {{x > {n}}} @CALL(g)").cover([test]).covered for n in (0, 1)] == [1, 0]
     assert [reason.text for reason in grade.withheld().reasons] == ["1 item is wrong.", "1 item is missing."]
     forgetful = ask(NO_F).grade("cover @9")
     assert any("count, and the aim does not" in reason.text for reason in forgetful.reasons)

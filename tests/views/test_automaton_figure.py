@@ -59,7 +59,7 @@ def test_the_user_s_text_stays_text():
 def test_refusals():
     with pytest.raises(DflearnError, match="402 nodes, and the limit for drawing is 400"):
         _ = dflearn.parse(f"int f(int x) {{ {'x++;' * 399} return x; }}").automaton().svg
-    with pytest.raises(DflearnError, match="this graph has none"):
+    with pytest.raises(DflearnError, match="graph with no program"):
         dflearn.graph({"edges": [[1, 2]]}).automaton()
 
 

@@ -83,7 +83,7 @@ def test_a_blank_figure_does_not_depend_on_the_sets():
 
 def test_coverage_and_paths_show_without_colour():
     clamp = subject(CLAMP)
-    covered = Figure(clamp, monochrome=True, coverage=clamp.cover(["1 2"]))
+    covered = Figure(clamp, monochrome=True, coverage=clamp.analyser().cover(["1 2"]))
     assert [key for key, dashes in outlines(covered, "node", "stroke-dasharray").items() if dashes] == [1]
     assert set(re.findall("#[0-9a-f]{6}", covered.svg)) == {"#000000", "#ffffff"}
     followed = Figure(clamp, monochrome=True, path=clamp.run("1 2").nodes)

@@ -39,7 +39,7 @@ def all_reports(form, of, test):
         form.printed(reports.occurrences(of, flow.accesses)),
         form.printed(reports.live(of, 2, flow.reaching_at(2))),
         form.printed(reports.paths(of, Listing.of(prime_paths(flow.graphs[of.entry])), "Prime paths")),
-        form.printed(run_reports.coverage(of, of.cover([test]))),
+        form.printed(run_reports.coverage(of, of.analyser().cover([test]))),
         form.printed(reports.anomalies(of)),
         form.printed(run_reports.run(of, of.run(test))),
     ]
@@ -100,7 +100,7 @@ def test_a_run_shows_its_fault_its_unread_values_and_the_ends_of_a_long_path(for
 @both
 def test_coverage_tells_each_status_by_a_mark(form):
     countdown = subject(COUNTDOWN)
-    coverage = countdown.cover(["n=1, d=0"])
+    coverage = countdown.analyser().cover(["n=1, d=0"])
     coverage = replace(coverage, verdicts={**coverage.verdicts, coverage.missing[0]: Feasible("n=2, d=1")})
     shown = words(form.printed(run_reports.coverage(countdown, coverage)))
     assert (

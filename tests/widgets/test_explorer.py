@@ -175,7 +175,7 @@ def test_its_bundle_has_a_still_picture(explorer):
 
 @pytest.mark.parametrize("theme", [".df-widget", ".df-widget.df-dark"])
 def test_colours_meet_wcag_aa(theme):
-    block = bundle.static("base.css").partition(f"\n{theme} {{")[2].partition("}")[0]
+    block = bundle.static("views/widgets/static/base.css").partition(f"\n{theme} {{")[2].partition("}")[0]
     colours = dict(re.findall(r"--df-([a-z-]+): #(\w{6})", block))
 
     def luminance(name):

@@ -255,7 +255,7 @@ def test_a_still_figure(shared, tmp_path):
 
 
 def test_a_graph_has_no_heap():
-    with pytest.raises(DflearnError, match="no objects"):
+    with pytest.raises(DflearnError, match="graph with no program"):
         dflearn.graph({"edges": [[1, 2]], "entry": 1}).heap()
 
 
