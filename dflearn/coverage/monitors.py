@@ -39,7 +39,7 @@ class Monitors:
 
     def can_hold(self, place: Location, atom: At) -> bool:
         """False where the predicate has no meaning."""
-        return not atom.predicate or atom.predicate in self.probes.claims[place]
+        return not atom.predicate or atom.predicate in self.probes.predicates[place]
 
     @property
     def start(self) -> _State:
@@ -56,7 +56,7 @@ class Monitors:
         else:
             place = automaton.locations[letter[0] or 0]
             if letter not in self._holding:
-                truths = dict(zip(self.probes.claims[place], letter[1:], strict=True))
+                truths = dict(zip(self.probes.predicates[place], letter[1:], strict=True))
                 holding = matcher.holding(place, lambda it: not it.predicate or truths.get(it.predicate) is it.wanted)
                 self._holding[letter], self._room = holding, self._room - len(matcher.atoms)
             bits = matcher.after_visit(state.bits, place, self._holding[letter])

@@ -9,7 +9,7 @@ from dflearn.errors import suggestion
 from dflearn.fql import syntax
 from dflearn.ir.analysis.automaton import Automaton
 from dflearn.ir.analysis.steps import Location, in_source_order
-from dflearn.ir.predicates import Claim
+from dflearn.ir.predicates import Predicate
 from dflearn.languages.language import PredicateReader
 from dflearn.runtime.translation.probes import Probes
 from dflearn.source import SourceError
@@ -62,7 +62,7 @@ class Predicates:
 
     def probes(self, patterns: Iterable[Pattern]) -> Probes:
         reported = {atom.places for pattern in patterns for atom in atoms(pattern) if isinstance(atom, At)}
-        claims: dict[Location, dict[str, Claim]] = {place: {} for places in reported for place in places}
+        claims: dict[Location, dict[str, Predicate]] = {place: {} for places in reported for place in places}
         for predicate, asked in self._asked.items():
             errors: dict[str, SourceError] = {}
             for place in sorted(asked, key=in_source_order):
@@ -88,7 +88,7 @@ class Predicates:
         near = re.findall(r"Did you mean '(\w+)'", " ".join(error.cause for error in errors.values()))
         return SourceError(undeclared[0] + suggestion(name, near), furthest.span)
 
-    def _meaning(self, node: object, place: Location) -> Claim | SourceError:
+    def _meaning(self, node: object, place: Location) -> Predicate | SourceError:
         try:
             return self._claims.at(node, place.statement)
         except SourceError as error:

@@ -207,7 +207,7 @@ class Call(Invocation):
 
 
 @dataclass(frozen=True)
-class Effect:
+class ArgumentEffect:
     """What a library function reads or writes through one pointer: a cell of `type`, or a run of them."""
 
     site: Site
@@ -226,8 +226,8 @@ class LibraryCall(Invocation):
 
     name: str
     types: tuple[Type, ...] = ()
-    uses: dict[int, Effect] = field(default_factory=dict)
-    definitions: dict[int, Effect] = field(default_factory=dict)
+    uses: dict[int, ArgumentEffect] = field(default_factory=dict)
+    definitions: dict[int, ArgumentEffect] = field(default_factory=dict)
     names: tuple[str, ...] = ()
     allocates: Site | None = None
     element: Type = VOID

@@ -8,7 +8,7 @@ from dflearn.ir.values import Load, Value
 
 @dataclass(frozen=True)
 class Negation:
-    operand: "Claim"
+    operand: "Predicate"
 
 
 @dataclass(frozen=True)
@@ -16,17 +16,17 @@ class Junction:
     """`&&` or `||`. The right side is evaluated only if the left does not settle it."""
 
     symbol: str
-    left: "Claim"
-    right: "Claim"
+    left: "Predicate"
+    right: "Predicate"
 
 
-Claim = Value | Negation | Junction
+Predicate = Value | Negation | Junction
 """Evaluating one changes nothing, and is no use of any variable."""
 
 
-def loads_of(claim: Claim) -> Iterator[Load]:
-    if isinstance(claim, Value):
-        yield from claim.loads()
+def loads_of(predicate: Predicate) -> Iterator[Load]:
+    if isinstance(predicate, Value):
+        yield from predicate.loads()
     else:
-        for part in (claim.operand,) if isinstance(claim, Negation) else (claim.left, claim.right):
+        for part in (predicate.operand,) if isinstance(predicate, Negation) else (predicate.left, predicate.right):
             yield from loads_of(part)

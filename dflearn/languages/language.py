@@ -10,7 +10,7 @@ from dflearn.errors import DflearnError
 from dflearn.feasibility.precondition import Precondition
 from dflearn.flow.graph import Graph
 from dflearn.ir.code import Module, Statement
-from dflearn.ir.predicates import Claim
+from dflearn.ir.predicates import Predicate
 from dflearn.runtime.executable import Executable
 from dflearn.runtime.trace import Runner
 from dflearn.source import Source, Token
@@ -36,7 +36,7 @@ class PredicateReader(Protocol):
     def parse(self, tokens: list[Token]) -> Any:
         """The condition's syntax tree."""
 
-    def at(self, node: Any, statement: Statement) -> Claim:
+    def at(self, node: Any, statement: Statement) -> Predicate:
         """What that tree means at a statement."""
 
 

@@ -70,12 +70,12 @@ class Sites(dict[Region, Shape]):
         """The sites that reach only objects which hold nothing but cells of the site's own type."""
         self.wide: set[int] = set()
         """The sites that may touch several cells at once, or padding, as they do through a cast pointer."""
-        touches = [touch for touches in analysis.touches.own.values() for touch in touches]
-        reached = [[cells(at, touch.type) for at in analysis.points_to.origins(touch.targets)] for touch in touches]
+        effects = [effect for effects in analysis.effects.own.values() for effect in effects]
+        reached = [[cells(at, effect.type) for at in analysis.points_to.origins(effect.targets)] for effect in effects]
         self._punned = {touched[0].region for found in reached for touched, sure in found if not sure}
         """The regions whose cells may be assigned a byte at a time."""
-        for touch, found in zip(touches, reached, strict=True):
-            self._classify(touch, found)
+        for effect, found in zip(effects, reached, strict=True):
+            self._classify(effect, found)
 
     def __missing__(self, region: Region) -> Shape:
         return self.setdefault(region, Shape(region, self.whole))
@@ -83,13 +83,13 @@ class Sites(dict[Region, Shape]):
     def has_one_name(self, site: int) -> bool:
         return len({location.name for location in self.candidates.get(site, ())}) == 1
 
-    def _classify(self, touch: MemoryEffect, found: list[tuple[list[Cell], bool]]) -> None:
+    def _classify(self, effect: MemoryEffect, found: list[tuple[list[Cell], bool]]) -> None:
         fields = {cell.field for touched, _ in found for cell in touched}
         regions = [touched[0].region for touched, _ in found]
         if not all(sure for _, sure in found):
-            self.wide.add(touch.site.id)
+            self.wide.add(effect.site.id)
         if len(fields) == 1 and all(sure for _, sure in found) and not any(region.is_hidden for region in regions):
-            self.fields[touch.site.id] = fields.pop()
-            alike = all([field.type for field in region.fields] == [touch.type] for region in regions)
+            self.fields[effect.site.id] = fields.pop()
+            alike = all([field.type for field in region.fields] == [effect.type] for region in regions)
             if alike and self._punned.isdisjoint(regions):
-                self.uniform.add(touch.site.id)
+                self.uniform.add(effect.site.id)

@@ -43,7 +43,7 @@ class Evaluator:
         self._memory = memory
         self._flows = flows
         self._regions = sites.analysis.points_to.regions
-        self.touches = {touch.site: touch for own in sites.analysis.touches.own.values() for touch in own}
+        self.effects = {effect.site: effect for own in sites.analysis.effects.own.values() for effect in own}
         self.observed: dict[values.Load, MemoryEffect] = {}
         """What the loads of a query's predicate can touch. They are no uses, and so have no site."""
         self.statics: dict[Variable, Object] = {}
@@ -134,7 +134,7 @@ class Evaluator:
         assert isinstance(place, values.Pointee)
         return Spot(self.value(state, frame, place.pointer), terms.true)
 
-    def _hits(self, state: State, spot: Spot, touch: MemoryEffect | None, offset: int, type: Type) -> list[Hit]:
+    def _hits(self, state: State, spot: Spot, effect: MemoryEffect | None, offset: int, type: Type) -> list[Hit]:
         """Where the scalar at `offset` in the spot can be. A run goes on only if it is in one of those places."""
         terms, memory, address = self._terms, self._memory, self._moved(spot.address, self._terms.one, offset)
         if spot.object:
@@ -143,15 +143,15 @@ class Evaluator:
             fits = spot.fits if spot.object.size.value else terms.and_(spot.fits, memory.in_bounds(hit, type.size))
             self.require(state, fits, "goes outside an array")
             return [hit]
-        assert touch
-        part = touch._replace(targets=frozenset(target.moved(offset) for target in touch.targets), type=type)
+        assert effect
+        part = effect._replace(targets=frozenset(target.moved(offset) for target in effect.targets), type=type)
         return self.hits_at(state, address, part, spot.fits)
 
-    def hits_at(self, state: State, address: Address, touch: MemoryEffect, fits: Term) -> list[Hit]:
+    def hits_at(self, state: State, address: Address, effect: MemoryEffect, fits: Term) -> list[Hit]:
         terms, memory = self._terms, self._memory
-        hits = list(memory.hits(address, touch, touch.type))
+        hits = list(memory.hits(address, effect, effect.type))
         valid = [
-            terms.and_(hit.when, memory.in_bounds(hit, touch.type.size), memory.exists(state, hit)) for hit in hits
+            terms.and_(hit.when, memory.in_bounds(hit, effect.type.size), memory.exists(state, hit)) for hit in hits
         ]
         self.require(state, terms.and_(fits, terms.or_(*valid, memory.untracked(address))), BAD_POINTER)
         return hits
@@ -166,10 +166,10 @@ class Evaluator:
 
     def _read(self, state: State, frame: Frame, spot: Spot, load: values.Load, offset: int, type: Type) -> Cell:
         terms, memory, site = self._terms, self._memory, load.site
-        touch = self.touches.get(site) if site else self.observed.get(load)
-        hits = self._hits(state, spot, touch, offset, type)
+        effect = self.effects.get(site) if site else self.observed.get(load)
+        hits = self._hits(state, spot, effect, offset, type)
         found = [(hit.when, memory.read(state, frame, id_of(site), hit, type)) for hit in hits]
-        if touch and ((untracked := memory.untracked(spot.address)) is not terms.false or not found):
+        if effect and ((untracked := memory.untracked(spot.address)) is not terms.false or not found):
             memory.lose_track(state, untracked)
             if site:
                 self._flows.read_anything(state, frame, site.id, untracked)
@@ -190,7 +190,7 @@ class Evaluator:
                 if isinstance(type, Struct)
                 else Cell(value, self._terms.true, writer)
             )
-            for hit in self._hits(state, spot, self.touches.get(site) if site else None, offset, part):
+            for hit in self._hits(state, spot, self.effects.get(site) if site else None, offset, part):
                 self._memory.write(state, hit, part, cell)
 
 

@@ -16,7 +16,7 @@ from dflearn.ir.analysis.automaton import Event
 from dflearn.ir.analysis.effects import MemoryEffect
 from dflearn.ir.analysis.steps import Location, Step
 from dflearn.ir.code import statements_of
-from dflearn.ir.predicates import Claim, Junction, Negation, loads_of
+from dflearn.ir.predicates import Junction, Negation, Predicate, loads_of
 from dflearn.ir.types import Floating
 from dflearn.runtime.translation.probes import Probes
 
@@ -42,7 +42,7 @@ class Recorder(History):
         self._terms = formula.terms
         self._automaton = probes.automaton
         self._analysis = probes.automaton.analysis
-        self._claims = probes.claims
+        self._predicates = probes.predicates
         self._evaluator = evaluator
         self._moments = formula.history
         self._alive = formula.terms.true
@@ -88,7 +88,7 @@ class Recorder(History):
         for event in events:
             if isinstance(event, Step):
                 self._moments.append(Moment(event, state.guard.term, state.alive))
-            elif event in self._claims:
+            elif event in self._predicates:
                 visit = Visit(event, dict(self._truths(state, frame, instruction, event)))
                 self._moments.append(Moment(visit, state.guard.term, state.alive))
 
@@ -96,27 +96,27 @@ class Recorder(History):
         self, state: State, frame: Frame, instruction: code.Instruction, place: Location
     ) -> Iterator[tuple[tuple[str, bool], Term]]:
         points_to = self._analysis.points_to
-        for text, claim in self._claims[place].items():
-            for load in loads_of(claim):
+        for text, predicate in self._predicates[place].items():
+            for load in loads_of(predicate):
                 targets = points_to.targets(load.place, points_to.states.get(instruction, {}))
                 self._evaluator.observed[load] = MemoryEffect(frame.function.outside, targets, load.type)
-            is_true, is_false = self._evaluate(state, frame, claim)
+            is_true, is_false = self._evaluate(state, frame, predicate)
             yield from (((text, True), is_true), ((text, False), is_false))
 
-    def _evaluate(self, state: State, frame: Frame, claim: Claim) -> tuple[Term, Term]:
+    def _evaluate(self, state: State, frame: Frame, predicate: Predicate) -> tuple[Term, Term]:
         """When it is true and when it is false. Where it faults, it is neither."""
         terms = self._terms
-        if isinstance(claim, Negation):
-            is_true, is_false = self._evaluate(state, frame, claim.operand)
+        if isinstance(predicate, Negation):
+            is_true, is_false = self._evaluate(state, frame, predicate.operand)
             return is_false, is_true
-        if isinstance(claim, Junction):
-            left, right = self._evaluate(state, frame, claim.left), self._evaluate(state, frame, claim.right)
-            if claim.symbol == "&&":
+        if isinstance(predicate, Junction):
+            left, right = self._evaluate(state, frame, predicate.left), self._evaluate(state, frame, predicate.right)
+            if predicate.symbol == "&&":
                 return terms.and_(left[0], right[0]), terms.or_(left[1], terms.and_(left[0], right[1]))
             return terms.or_(left[0], terms.and_(left[1], right[0])), terms.and_(left[1], right[1])
         scratch = State(state.guard, terms.true, state.memory)
         at, self._formula.at = self._formula.at, ()
-        truth = self._evaluator.truth(self._evaluator.value(scratch, frame, claim))
+        truth = self._evaluator.truth(self._evaluator.value(scratch, frame, predicate))
         self._formula.at = at
         return terms.and_(scratch.alive, truth), terms.and_(scratch.alive, terms.not_(truth))
 

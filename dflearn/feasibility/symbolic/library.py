@@ -16,7 +16,7 @@ from dflearn.feasibility.symbolic.state import Address, Cell, Cells, Frame, Stat
 from dflearn.feasibility.terms import Term
 from dflearn.ir import library
 from dflearn.ir.analysis.regions import Regions
-from dflearn.ir.code import Effect, LibraryCall
+from dflearn.ir.code import ArgumentEffect, LibraryCall
 from dflearn.ir.types import CHAR, INT, LONG, UCHAR, Array, Floating, Integer, Number, Pointer, is_character
 from dflearn.ir.values import Role
 from dflearn.runtime.given import quoted
@@ -110,12 +110,12 @@ class Library:
                 self._evaluator.require(state, terms.implies(hit.when, known), UNASSIGNED)
         self._evaluator.require(state, terms.or_(*valid), BAD_POINTER)
 
-    def _hits(self, call: _Call, argument: int, effect: Effect) -> list[Hit]:
-        touch = self._evaluator.touches[effect.site]
-        hits = self._memory.hits(call.arguments[argument], touch, touch.type)
-        return [hit if isinstance(touch.type, Number | Pointer) else hit._replace(field=None) for hit in hits]
+    def _hits(self, call: _Call, argument: int, effect: ArgumentEffect) -> list[Hit]:
+        reached = self._evaluator.effects[effect.site]
+        hits = self._memory.hits(call.arguments[argument], reached, reached.type)
+        return [hit if isinstance(reached.type, Number | Pointer) else hit._replace(field=None) for hit in hits]
 
-    def _use(self, call: _Call, argument: int, effect: Effect) -> None:
+    def _use(self, call: _Call, argument: int, effect: ArgumentEffect) -> None:
         terms, state, unknown = self._terms, call.state, [self._memory.untracked(call.arguments[argument])]
         for hit in self._hits(call, argument, effect) if call.instruction.name != "strtok" or argument else ():
             if hit.field is not None and self._whole:
@@ -126,7 +126,7 @@ class Library:
         if (when := terms.true if call.instruction.name == "strtok" else terms.or_(*unknown)) is not terms.false:
             self._flows.read_anything(state, call.frame, effect.site.id, when)
 
-    def _fill(self, call: _Call, argument: int, effect: Effect, name: str | None, given: Term) -> list[Term]:
+    def _fill(self, call: _Call, argument: int, effect: ArgumentEffect, name: str | None, given: Term) -> list[Term]:
         """Any values are written. If they come from the test, under `name`, a model says which. Gives the first."""
         terms, memory, state = self._terms, self._memory, call.state
         writer = defined_at(terms, effect.site.id, call.frame)
@@ -134,7 +134,7 @@ class Library:
             call.arguments[argument] = memory.anything(Pointer(CHAR))
         hits = self._hits(call, argument, effect)
         for hit in hits:
-            memory.scramble(state, hit, writer, sure=self._evaluator.touches[effect.site].sure)
+            memory.scramble(state, hit, writer, sure=self._evaluator.effects[effect.site].sure)
         if name is None or not isinstance(effect.type, Number):
             memory.lose_track(state, terms.true)
             return []
@@ -151,7 +151,7 @@ class Library:
         self._supply(state, name, given, text)
         return cells[:_LETTERS]
 
-    def _cells(self, call: _Call, argument: int, effect: Effect, count: int) -> list[Term]:
+    def _cells(self, call: _Call, argument: int, effect: ArgumentEffect, count: int) -> list[Term]:
         """The first values that a pointer leads to. Where that is not known, they are anything."""
         terms, memory, found = self._terms, self._memory, []
         hits, untracked = self._hits(call, argument, effect), memory.untracked(call.arguments[argument])

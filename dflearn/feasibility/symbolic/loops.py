@@ -44,10 +44,10 @@ def written_by(analysis: ModuleAnalysis, instructions: Iterable[Instruction]) ->
     """The fields that the instructions, and the functions that they call, can write."""
     found: set[tuple[Region, int]] = set()
     for instruction in instructions:
-        by_callee = analysis.touches.by_callee[instruction] if isinstance(instruction, Call) else []
-        for touch in analysis.touches.own[instruction] + by_callee:
-            for origin in analysis.points_to.origins(touch.targets) if touch.site.role in WRITES else ():
-                found.update(cell[:2] for cell in cells(origin, touch.type)[0])
+        by_callee = analysis.effects.by_callee[instruction] if isinstance(instruction, Call) else []
+        for effect in analysis.effects.own[instruction] + by_callee:
+            for origin in analysis.points_to.origins(effect.targets) if effect.site.role in WRITES else ():
+                found.update(cell[:2] for cell in cells(origin, effect.type)[0])
     return found
 
 

@@ -109,12 +109,12 @@ class Memory:
 
         return at
 
-    def hits(self, address: Address, touch: MemoryEffect, type: Type) -> Iterator[Hit]:
+    def hits(self, address: Address, effect: MemoryEffect, type: Type) -> Iterator[Hit]:
         """The objects that an access can reach, among those that the analysis allows for its site."""
         terms, offset = self._terms, address.offset
         fields: dict[Region, set[int | None]] = defaultdict(set)
-        for origin in self._points_to.origins(touch.targets):
-            touched, sure = cells(origin, touch.type)
+        for origin in self._points_to.origins(effect.targets):
+            touched, sure = cells(origin, effect.type)
             fields[origin.region].update(cell.field if sure else None for cell in touched)
         for found in sorted((found for region in fields for found in self._live[region]), key=lambda o: o.number):
             when, region = terms.eq(address.object, terms.constant(found.number)), found.region

@@ -61,7 +61,7 @@ class Accesses:
         self._kinds = {role: kind_of(role, conventions) for role in Role}
         self._known: dict[tuple[Targets, Type], dict[Location, bool]] = {}
         self._named_cells: dict[Field, set[int]] = defaultdict(set)
-        self._touches = effects
+        self._effects = effects
         if conventions.arrays == "element":
             self._collect_cells()
         self.of: dict[Instruction, list[Access]] = {}
@@ -69,7 +69,7 @@ class Accesses:
         for function in calls.functions:
             for instruction in function.instructions():
                 self.of[instruction] = self._merged(
-                    self._touches_in_scope(instruction), blocks.node_of[instruction.statement]
+                    self._effects_in_scope(instruction), blocks.node_of[instruction.statement]
                 )
                 if (count := count + len(self.of[instruction])) > limits.TOKENS:
                     raise DflearnError(
@@ -96,24 +96,24 @@ class Accesses:
         """What the callee can read, and what it can write."""
         read: set[Location] = set()
         written: set[Location] = set()
-        for touch in self._touches.by_callee[call]:
-            (written if touch.site is call.definition else read).update(self.locations(touch.targets, touch.type))
+        for effect in self._effects.by_callee[call]:
+            (written if effect.site is call.definition else read).update(self.locations(effect.targets, effect.type))
         return read, written
 
     def _in_scope(self, targets: Targets) -> Targets:
         return self._points_to.origins(targets) if self._whole_program else targets
 
-    def _touches_in_scope(self, instruction: Instruction) -> list[MemoryEffect]:
-        own = self._touches.own[instruction]
+    def _effects_in_scope(self, instruction: Instruction) -> list[MemoryEffect]:
+        own = self._effects.own[instruction]
         if isinstance(instruction, Call) and not self._whole_program:
-            return own + self._touches.by_callee[instruction]
+            return own + self._effects.by_callee[instruction]
         return own
 
     def _collect_cells(self) -> None:
-        for touches in (*self._touches.own.values(), *self._touches.by_callee.values()):
-            for touch in touches:
-                for target in touch.targets | self._in_scope(touch.targets):
-                    for cell in cells(target, touch.type)[0]:
+        for effects in (*self._effects.own.values(), *self._effects.by_callee.values()):
+            for effect in effects:
+                for target in effect.targets | self._in_scope(effect.targets):
+                    for cell in cells(target, effect.type)[0]:
                         if cell.offset is not None and cell.region.fields[cell.field].cells != 1:
                             self._named_cells[cell.region, cell.field].add(cell.offset)
 
@@ -146,11 +146,11 @@ class Accesses:
             location.name, kind, node, location, site.span, site.id, certain, node.edges if kind == "p" else ()
         )
 
-    def _merged(self, touches: list[MemoryEffect], node: Node) -> list[Access]:
+    def _merged(self, effects: list[MemoryEffect], node: Node) -> list[Access]:
         return list(
             {
                 self.access(site, location, node, sure and (certain or _only(found, site))): None
-                for site, targets, type, sure in touches
+                for site, targets, type, sure in effects
                 for found in [self.locations(targets, type)]
                 for location, certain in found.items()
             }
@@ -202,10 +202,10 @@ class Accesses:
         for parameter in function.parameters:
             site, region = sites.get(parameter, function.outside), self._points_to.regions.of(parameter)
             pointee = self._points_to.regions.pointee(parameter)
-            touches = [] if parameter.is_array else [MemoryEffect(site, region.start, region.type)]
+            effects = [] if parameter.is_array else [MemoryEffect(site, region.start, region.type)]
             if pointee and len(pointee.fields) == 1 and not self._whole_program:
-                touches.append(MemoryEffect(site, pointee.start, pointee.type))
-            accesses += self._merged(touches, graph.entry)
+                effects.append(MemoryEffect(site, pointee.start, pointee.type))
+            accesses += self._merged(effects, graph.entry)
         given = {access.location for access in accesses}
         for location in self._with_a_value_on_entry(function, locations):
             owner = location.region.variable

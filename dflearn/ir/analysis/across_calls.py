@@ -29,14 +29,14 @@ class AcrossCalls:
         calls: CallGraph,
         blocks: Blocks,
         points_to: PointsTo,
-        touches: MemoryEffects,
+        effects: MemoryEffects,
         accesses: Accesses,
         summariser: Summariser,
     ) -> None:
         self._calls = calls
         self._blocks = blocks
         self._points_to = points_to
-        self._touches = touches
+        self._effects = effects
         self._accesses = accesses
         self._summariser = summariser
         self._definitions = summariser.definitions
@@ -64,12 +64,12 @@ class AcrossCalls:
         """The writes to `*p` that a call may be certain to make. They can kill, whatever other callers pass."""
         found = set()
         for instruction in function.instructions():
-            by_callee = self._touches.by_callee[instruction] if isinstance(instruction, Call) else []
-            for touch in self._touches.own[instruction] + by_callee:
-                for target in touch.targets if touch.site.role is Role.DEFINITION else ():
+            by_callee = self._effects.by_callee[instruction] if isinstance(instruction, Call) else []
+            for effect in self._effects.own[instruction] + by_callee:
+                for target in effect.targets if effect.site.role is Role.DEFINITION else ():
                     if target.region.kind is Kind.POINTEE:
-                        found.add((target, touch.type))
-                        self._mark(set(self._accesses.own_terms(target, touch.type)))
+                        found.add((target, effect.type))
+                        self._mark(set(self._accesses.own_terms(target, effect.type)))
         return found
 
     def _summarise_bottom_up(self) -> None:
@@ -95,9 +95,9 @@ class AcrossCalls:
 
     def _step(self, step: Step, state: State) -> None:
         instruction: Instruction = step.code
-        for touch in self._touches.own[instruction]:
-            if touch.site.role is Role.DEFINITION and touch.sure:
-                self._kill_pointee(touch.targets, touch.type, state)
+        for effect in self._effects.own[instruction]:
+            if effect.site.role is Role.DEFINITION and effect.sure:
+                self._kill_pointee(effect.targets, effect.type, state)
         if not isinstance(instruction, Call):
             return
         self._before[instruction] = self._summariser.transfer(state)

@@ -24,7 +24,7 @@ class ModuleAnalysis:
     calls: CallGraph
     blocks: Blocks
     points_to: PointsTo
-    touches: MemoryEffects
+    effects: MemoryEffects
     accesses: Accesses
     flow: DataFlow
 
@@ -32,8 +32,8 @@ class ModuleAnalysis:
     def node_of_site(self) -> dict[int, Node]:
         """The node of each site that is a definition or a use."""
         nodes: dict[int, Node] = {}
-        for instruction, touches in self.touches.own.items():
-            sites = [touch.site for touch in touches]
+        for instruction, effects in self.effects.own.items():
+            sites = [effect.site for effect in effects]
             if isinstance(instruction, Call):
                 sites += [instruction.use, instruction.definition]
             elif isinstance(instruction, Enter):
@@ -47,11 +47,11 @@ def analyse(module: Module, conventions: Conventions, entry: str | None = None) 
     calls = CallGraph(module, entry)
     blocks = Blocks(module.source, calls.functions, conventions)
     points_to = PointsTo(module, calls)
-    touches = MemoryEffects(calls, points_to)
-    accesses = Accesses(calls, blocks, points_to, touches, conventions)
+    effects = MemoryEffects(calls, points_to)
+    accesses = Accesses(calls, blocks, points_to, effects, conventions)
 
     def across_calls(_: object, summariser: Summariser) -> Solution:
-        return AcrossCalls(calls, blocks, points_to, touches, accesses, summariser).solution
+        return AcrossCalls(calls, blocks, points_to, effects, accesses, summariser).solution
 
     flow = DataFlow.of(blocks.graphs, conventions, across_calls if conventions.scope == "program" else within_functions)
-    return ModuleAnalysis(module, calls, blocks, points_to, touches, accesses, flow)
+    return ModuleAnalysis(module, calls, blocks, points_to, effects, accesses, flow)

@@ -7,7 +7,7 @@ from dflearn.ir import layout
 from dflearn.ir.analysis.call_graph import CallGraph
 from dflearn.ir.analysis.points_to import PointsTo, State
 from dflearn.ir.analysis.regions import Kind, Target, Targets
-from dflearn.ir.code import Call, Effect, Enter, Function, Instruction, LibraryCall
+from dflearn.ir.code import ArgumentEffect, Call, Enter, Function, Instruction, LibraryCall
 from dflearn.ir.types import Type
 from dflearn.ir.values import Role, Site
 
@@ -50,9 +50,9 @@ class MemoryEffects:
                 seen.add(load.site)
                 yield MemoryEffect(load.site, points_to.targets(load.place, state), load.type)
         if isinstance(instruction, LibraryCall):
-            for argument, effect in (*instruction.uses.items(), *instruction.definitions.items()):
-                touch = _through(effect, points_to.passed(instruction, argument, state))
-                yield touch._replace(sure=False) if instruction.name == "strtok" else touch
+            for argument, declared in (*instruction.uses.items(), *instruction.definitions.items()):
+                effect = _through(declared, points_to.passed(instruction, argument, state))
+                yield effect._replace(sure=False) if instruction.name == "strtok" else effect
             if instruction.allocates:
                 region = points_to.regions.heap(instruction)
                 yield MemoryEffect(instruction.allocates, region.start, region.type)
@@ -61,12 +61,12 @@ class MemoryEffects:
                 yield MemoryEffect(site, points_to.targets(place, state), place.type)
 
     def _visible_to_callers(self, function: Function) -> set[tuple[bool, Target, Type]]:
-        touches = [touch for instruction in function.instructions() for touch in self.own[instruction]]
-        return set(self._outside_of(function.name, touches))
+        effects = [effect for instruction in function.instructions() for effect in self.own[instruction]]
+        return set(self._outside_of(function.name, effects))
 
-    def _outside_of(self, function: str, touches: list[MemoryEffect]) -> Iterator[tuple[bool, Target, Type]]:
+    def _outside_of(self, function: str, effects: list[MemoryEffect]) -> Iterator[tuple[bool, Target, Type]]:
         """The touches of memory that outlives a call, each as (whether it writes, where, what)."""
-        for site, targets, type, _ in touches:
+        for site, targets, type, _ in effects:
             if site.role is Role.DEFINITION or site.role not in WRITES:
                 for target in targets:
                     if target.region.kind is not Kind.LOCAL or target.region.function != function:
@@ -100,7 +100,7 @@ def _stable_order(effect: tuple[bool, Target, Type]) -> tuple[object, ...]:
     return writes, region.name, region.function, region.kind.value, offset is None, offset or 0, exact, str(type)
 
 
-def _through(effect: Effect, targets: Targets) -> MemoryEffect:
+def _through(effect: ArgumentEffect, targets: Targets) -> MemoryEffect:
     if effect.single:
         return MemoryEffect(effect.site, targets, effect.type)
     if not effect.type.size:

@@ -60,7 +60,7 @@ class ProgramSteps:
         analysis = self._analysis
         loads = {load.site for load in instruction.reads() if isinstance(load.type, Scalar)}
         found = set()
-        for site, targets, type, _ in analysis.touches.own[instruction]:
+        for site, targets, type, _ in analysis.effects.own[instruction]:
             named = analysis.points_to.origins(targets) if self._conventions.scope == "program" else targets
             is_one = len({target.region for target in named}) == 1 == len(analysis.accesses.locations(targets, type))
             if site in loads and is_one:

@@ -6,7 +6,7 @@ from functools import cached_property
 from dflearn import limits
 from dflearn.flow.span import Span
 from dflearn.ir.code import Function, Module, Statement
-from dflearn.ir.predicates import Claim, Junction, Negation
+from dflearn.ir.predicates import Junction, Negation, Predicate
 from dflearn.ir.types import Scalar, Type
 from dflearn.ir.values import Load, Place, Storage, Variable
 from dflearn.languages.c.lowering import arithmetic, expressions
@@ -51,14 +51,14 @@ class Claims:
                 raise SourceError("Comparisons do not chain. Write 0 <= x && x < 9.", part.span)
         return node
 
-    def at(self, node: syntax.Expression, statement: Statement) -> Claim:
+    def at(self, node: syntax.Expression, statement: Statement) -> Predicate:
         """It is a SourceError if the condition has no meaning there."""
         names = _names(self._module.functions[statement.function], statement)
         unaddressed = [it for it in names.values() if isinstance(it, Variable) and not it.is_addressed]
         cx = _Observing(self._module, self._text, names)
         try:
             # Lowering `&x` marks x as addressed. That would change how the program runs, so it is undone below.
-            claim = _claim(cx, node)
+            predicate = _predicate(cx, node)
             if kept := [it.name for it in unaddressed if it.is_addressed and isinstance(it.type, Scalar)]:
                 raise SourceError(f"The program never takes the address of {kept[0]}.", node.span)
         finally:
@@ -67,7 +67,7 @@ class Claims:
         for variable, span in (cx.mentioned | {literal: literal.span for literal in cx.statics}).items():
             if all(static.variable is not variable for static in self._module.statics):
                 raise SourceError(f"'{self._text.excerpt(span)}' is not a variable that the program defines.", span)
-        return claim
+        return predicate
 
 
 class _Observing(Context):
@@ -113,10 +113,10 @@ def _conditions(node: syntax.Expression) -> Iterator[syntax.Expression]:
             yield node
 
 
-def _claim(cx: Context, node: syntax.Expression) -> Claim:
+def _predicate(cx: Context, node: syntax.Expression) -> Predicate:
     match node:
         case syntax.Unary(symbol="!"):
-            return Negation(_claim(cx, node.operand))
+            return Negation(_predicate(cx, node.operand))
         case syntax.Binary(symbol="&&" | "||"):
-            return Junction(node.symbol, _claim(cx, node.left), _claim(cx, node.right))
+            return Junction(node.symbol, _predicate(cx, node.left), _predicate(cx, node.right))
     return arithmetic.condition(expressions.value(cx, node), node.span)

@@ -7,27 +7,27 @@ from dflearn.ir import code
 from dflearn.ir.analysis.automaton import Automaton, Event
 from dflearn.ir.analysis.steps import Location, Step
 from dflearn.ir.operators import Trap
-from dflearn.ir.predicates import Claim, Junction, Negation
+from dflearn.ir.predicates import Junction, Negation, Predicate
 from dflearn.runtime.sites import Sites
 from dflearn.runtime.translation.functions import Translator
 
 Letter = int | tuple[int | bool | None, ...]
-"""A step's id, or a location's id and the truth of each of its claims. A claim that faults is None."""
+"""A step's id, or a location's id and the truth of each of its predicates. One that faults is None."""
 
 
 @dataclass(frozen=True, eq=False)
 class Probes:
-    """`claims` has the locations that a run reports, each with what to evaluate there, by the predicate's text."""
+    """`predicates` has the locations that a run reports, each with what to evaluate there, by the predicate's text."""
 
     automaton: Automaton
-    claims: dict[Location, dict[str, Claim]]
+    predicates: dict[Location, dict[str, Predicate]]
 
 
 class ProbingTranslator(Translator):
     def __init__(self, sites: Sites, function: code.Function, probes: Probes) -> None:
         super().__init__(sites, function)
         self._automaton = probes.automaton
-        self._claims = probes.claims
+        self._predicates = probes.predicates
 
     def _arrive(self, instruction: code.Instruction) -> None:
         self._pass(self._automaton.arrivals.get(instruction, ()))
@@ -45,27 +45,27 @@ class ProbingTranslator(Translator):
         for event in events:
             if isinstance(event, Step):
                 self._script.emit(f"watch({event.id})")
-            elif event in self._claims:
-                truths = [self._guarded(claim) for claim in self._claims[event].values()]
+            elif event in self._predicates:
+                truths = [self._guarded(predicate) for predicate in self._predicates[event].values()]
                 self._script.emit(f"watch(({event.id}, {', '.join(truths)}))")
 
-    def _guarded(self, claim: Claim) -> str:
+    def _guarded(self, predicate: Predicate) -> str:
         script, truth = self._script, self._script.fresh("t")
         with script.block("try:"):
-            self._evaluate(claim, truth)
+            self._evaluate(predicate, truth)
         script.emit(f"except {script.constant(Trap)}: {truth} = None")
         return truth
 
-    def _evaluate(self, claim: Claim, truth: str) -> None:
+    def _evaluate(self, predicate: Predicate, truth: str) -> None:
         """What it loads is not remembered, since it may be passed over or cut short."""
         script, loaded = self._script, dict(self._expressions.loaded)
-        if isinstance(claim, Negation):
-            self._evaluate(claim.operand, truth)
+        if isinstance(predicate, Negation):
+            self._evaluate(predicate.operand, truth)
             script.emit(f"{truth} = not {truth}")
-        elif isinstance(claim, Junction):
-            self._evaluate(claim.left, truth)
-            with script.block(f"if {truth}:" if claim.symbol == "&&" else f"if not {truth}:"):
-                self._evaluate(claim.right, truth)
+        elif isinstance(predicate, Junction):
+            self._evaluate(predicate.left, truth)
+            with script.block(f"if {truth}:" if predicate.symbol == "&&" else f"if not {truth}:"):
+                self._evaluate(predicate.right, truth)
         else:
-            script.emit(f"{truth} = {self._expressions.value(claim)} != 0")
+            script.emit(f"{truth} = {self._expressions.value(predicate)} != 0")
         self._expressions.loaded = loaded

@@ -134,7 +134,7 @@ class Baseline:
         return facts
 
     def _library_call(self, call: code.LibraryCall, facts: Facts) -> Facts:
-        def through(effects: dict[int, code.Effect]) -> Iterator[Access]:
+        def through(effects: dict[int, code.ArgumentEffect]) -> Iterator[Access]:
             for index, effect in effects.items():
                 spot = self._target(call.arguments[index], facts)._replace(path=())
                 yield from self._accesses(effect.site, spot, effect.type)

@@ -69,13 +69,13 @@ def unordered_operands(node: syntax.Node) -> tuple[syntax.Node, ...]:
 
 
 def _effects(analysis: ModuleAnalysis) -> Iterator[_Effect]:
-    touches, calls = analysis.touches, analysis.calls
+    effects, calls = analysis.effects, analysis.calls
     direct = {it.name for it in calls.functions if any(map(_touches_the_world, it.instructions()))}
-    for step, own in touches.own.items():
+    for step, own in effects.own.items():
         is_call = isinstance(step, Invocation)
-        for touch in (*own, *(touches.by_callee[step] if isinstance(step, Call) else ())):
-            for target in analysis.points_to.origins(touch.targets):
-                yield _Effect(touch.site.span, target.region, touch.site.role in WRITES, is_call)
+        for effect in (*own, *(effects.by_callee[step] if isinstance(step, Call) else ())):
+            for target in analysis.points_to.origins(effect.targets):
+                yield _Effect(effect.site.span, target.region, effect.site.role in WRITES, is_call)
         called = (
             analysis.points_to.callees(step, analysis.points_to.states.get(step, {})) if isinstance(step, Call) else []
         )

@@ -2,7 +2,7 @@
 
 from dflearn.flow.span import Span
 from dflearn.ir import library
-from dflearn.ir.code import Call, Effect, Invocation, LibraryCall
+from dflearn.ir.code import ArgumentEffect, Call, Invocation, LibraryCall
 from dflearn.ir.types import (
     BOOL,
     CHAR,
@@ -154,11 +154,11 @@ def _builtin(cx: Context, node: syntax.Call, name: str, wanted: bool, receiver: 
         cell = _cell_type(operand)
         printed = is_text(operand.type) or (name == "output" and isinstance(instruction.types[index], Array))
         if index in builtin.reads or (rest == "reads" and printed):
-            instruction.uses[index] = Effect(cx.site(_named_part(written).span, cx.use_role), cell)
+            instruction.uses[index] = ArgumentEffect(cx.site(_named_part(written).span, cx.use_role), cell)
         if index in builtin.writes or rest == "writes":
             single = (bool(rest) or name.startswith("strto")) and not is_character(cell)
             site = cx.site(_named_part(written).span, Role.DEFINITION)
-            instruction.definitions[index] = Effect(site, cell, single=single)
+            instruction.definitions[index] = ArgumentEffect(site, cell, single=single)
     if name in library.READS_THE_TEST:
         filled = [_input_name(node.arguments[index]) for index in instruction.definitions]
         instruction.names = tuple(filled) or (receiver,)
@@ -193,7 +193,7 @@ def _input(cx: Context, node: syntax.Call) -> Value:
         if not isinstance(pointer.type, Pointer) or not isinstance(cell := pointer.type.target, Number):
             raise SourceError(f"input reads numbers and arrays of them, not {place.type}.", argument.span)
         fill = LibraryCall((pointer,), None, argument.span, "input", (place.type,), names=names)
-        fill.definitions[0] = Effect(cx.site(argument.span, Role.DEFINITION), cell)
+        fill.definitions[0] = ArgumentEffect(cx.site(argument.span, Role.DEFINITION), cell)
         cx.code.emit(fill)
     return expressions.NOTHING
 

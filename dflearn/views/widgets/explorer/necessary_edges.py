@@ -111,7 +111,7 @@ class _Search:
                 return [access for access in own if access.site not in (instruction.use.id, instruction.definition.id)]
             return own
         found = []
-        for site, targets, type, sure in analysis.touches.own[instruction]:
+        for site, targets, type, sure in analysis.effects.own[instruction]:
             touched = analysis.accesses.locations(analysis.points_to.origins(targets), type)
             if location in touched and site.role is Role.DEFINITION:
                 found.append(
