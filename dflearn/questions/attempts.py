@@ -16,7 +16,7 @@ from dflearn.subject import Subject
 from dflearn.suites.reading import separated
 from dflearn.views.words import clipped, printable
 
-STEPS = 20_000
+STEPS = limits.ANSWER_STEPS
 SPARE_STEPS = limits.STEPS
 """What the tests of one answer that need more than `STEPS` have between them."""
 MOST_TESTS = 50

@@ -14,11 +14,11 @@ from dflearn.questions.deciding import assuming, is_small
 from dflearn.questions.faulty_versions import Version
 from dflearn.questions.grades import Grade, Marks, Reason
 from dflearn.questions.inputs import InputQuestion
-from dflearn.questions.probing import probing_tests
 from dflearn.questions.question import Key, askable
 from dflearn.runtime.executable import Executable
 from dflearn.source import Source
 from dflearn.subject import Subject
+from dflearn.subject.probing import probing_tests
 from dflearn.topics.mutation import mutants
 from dflearn.topics.mutation.behaviour import SLOWDOWN, SPARE_STEPS, Expected, Original
 from dflearn.views.words import clipped, counted

@@ -24,8 +24,8 @@ from dflearn.questions.query_grades import LISTED_CHARACTERS, MOST_NOTES, graded
 from dflearn.questions.query_proofs import Proofs
 from dflearn.questions.question import Key, Question
 from dflearn.questions.scanning import within_limit
-from dflearn.questions.trials import Observer, Outcome, Trials, guides
 from dflearn.subject import Subject
+from dflearn.subject.trials import Observer, Outcome, Trials, guides
 from dflearn.views.words import clipped, printable
 
 _COMMENT = re.compile(r"(?:^|[ \t])#.*|^[ \t]*```\w*[ \t]*$", re.MULTILINE)

@@ -8,7 +8,7 @@ from dflearn.fql.comparing import Comparison, Demand, demands, evading, small_su
 from dflearn.fql.query import Query
 from dflearn.questions.explanations import joined
 from dflearn.questions.grades import Grade, Marks, Reason
-from dflearn.questions.trials import Outcome, Row, having
+from dflearn.subject.trials import Outcome, Row, having
 from dflearn.views.words import clipped, counted, printable
 
 MOST_NOTES = 5

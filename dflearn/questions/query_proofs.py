@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from dflearn.coverage.goals import Goal, PatternGoal
 from dflearn.coverage.patterns import At, Chain, Choice, Pattern, Repeat, Take
 from dflearn.fql.query import Query
-from dflearn.questions.trials import Row, Trials, having
 from dflearn.subject import Subject
+from dflearn.subject.trials import Row, Trials, having
 
 if TYPE_CHECKING:
     from dflearn.feasibility.implication import Implications

@@ -66,7 +66,7 @@ def _runs(subject: Subject, original: Original, tests: Sequence[str]) -> tuple[E
 
 
 def _with_suggestions(report: MutationReport, original: Original) -> MutationReport:
-    from dflearn.questions.probing import probing_tests
+    from dflearn.subject.probing import probing_tests
 
     tests = probing_tests(report.subject, report.tests)
     survivors, runs = [each.mutant for each in report.surviving], [original.expected(test) for test in tests]

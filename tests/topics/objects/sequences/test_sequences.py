@@ -20,7 +20,7 @@ from dflearn.topics.objects.sequences.generator import Generator
 from dflearn.topics.objects.sequences.harness import harness
 
 HERE = Path(__file__).parent / "libraries"
-ALARM = Path(__file__).parents[3] / "shared" / "cases" / "objects" / "alarm.c"
+ALARM = Path(__file__).parents[5] / "shared" / "cases" / "objects" / "alarm.c"
 BUDGET = 600
 
 

@@ -3,7 +3,7 @@
 from itertools import product
 
 import pytest
-from objects.observing import active, covered, defs, observed, parsed, targets, uses
+from topics.objects.observing import active, covered, defs, observed, parsed, targets, uses
 
 import dflearn
 from dflearn import limits

@@ -8,15 +8,15 @@ from functools import lru_cache
 from itertools import islice, pairwise, zip_longest
 from typing import NamedTuple, TypeVar
 
+from dflearn import limits
 from dflearn.coverage.goals import Goal, PatternGoal
 from dflearn.coverage.measure import Meter
 from dflearn.coverage.monitors import Monitors
 from dflearn.errors import DflearnError
 from dflearn.fql.query import Query
-from dflearn.questions.attempts import STEPS
-from dflearn.questions.dials import Dial, dials, values
 from dflearn.runtime.sampling import SAMPLE_STEPS
 from dflearn.subject import Subject
+from dflearn.subject.dials import Dial, dials, values
 
 T = TypeVar("T", bound=Hashable)
 _PREDICATE = re.compile(r"\{[^{}]*\}")
@@ -78,7 +78,7 @@ class Trials:
         self._landmarks = {*_SPREAD, *near}
 
     def add(self, test: str) -> None:
-        self._run(test, STEPS)
+        self._run(test, limits.ANSWER_STEPS)
 
     def search(self, tries: int) -> None:
         """Turn one dial of a test at a time. Where two settings have different outcomes, close in on the border."""

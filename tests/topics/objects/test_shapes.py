@@ -1,7 +1,7 @@
 """Who owns a cell, in each shape of data. The answers were worked out from the meaning in docs/objects.md."""
 
 import pytest
-from objects.observing import covered, defs, observed, targets, uses
+from topics.objects.observing import covered, defs, observed, targets, uses
 
 
 def test_an_embedded_struct_is_an_instance_and_part_of_another():

@@ -4,7 +4,7 @@ from itertools import permutations
 from random import Random
 
 import pytest
-from objects.observing import defs, observed, uses
+from topics.objects.observing import defs, observed, uses
 
 TYPES = """
     struct N { int v; struct N *next; }; struct L { int n, m, row[2]; struct N *head; void *any; };"""

@@ -11,7 +11,7 @@ from dflearn import limits
 from dflearn.topics.objects.results import runner_for
 from dflearn.topics.objects.running import ObservedMachine, typed
 
-PROGRAMS = sorted((Path(__file__).parents[1] / "programs").glob("*.c"))
+PROGRAMS = sorted((Path(__file__).parents[2] / "programs").glob("*.c"))
 
 
 def watch(runner, test):

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from itertools import islice
 
 from dflearn.fql.query import Query
-from dflearn.questions.trials import Observer, Trials
 from dflearn.runtime.sampling import Sampler
 from dflearn.runtime.trace import Runner
 from dflearn.subject import Subject
+from dflearn.subject.trials import Observer, Trials
 
 _SAMPLES, _TRIES, _NEAR_BORDERS = 200, 1_500, 200
 

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import networkx
 import pytest
 from click.testing import CliRunner
-from experiments.subjects import graph, paths, structured
+from topics.experiments.subjects import graph, paths, structured
 
 import dflearn
 from dflearn.cli import main

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 from click.testing import CliRunner
-from experiments.subjects import graph, paths, structured
+from topics.experiments.subjects import graph, paths, structured
 
 import dflearn
 from dflearn.cli import main

@@ -1,7 +1,7 @@
 """Re-linking, the lives of instances, copies and the library. The answers were worked out from docs/objects.md."""
 
 import pytest
-from objects.observing import covered, defs, observed, targets, uses
+from topics.objects.observing import covered, defs, observed, targets, uses
 
 HOLDER = """
     struct Cell { int v; }; struct Holder { struct Cell *cell; };
