@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +11,7 @@ from textwrap import dedent
 from typing import NamedTuple
 
 from dflearn import limits
-from dflearn.errors import DflearnError
+from dflearn.errors import DflearnError, suggestion
 from dflearn.flow.span import Span
 
 _MARGIN = re.compile(r"\s*(?:\((?=[0-9]+\)))?([0-9]{1,9})(?:[:)|]|\.(?!\.)|\s\|(?!\|))?\s?")
@@ -44,6 +44,14 @@ class SourceError(DflearnError):
             return place
         name = f"{self.source.path.name}, " if self.source.path else ""
         return f"{name}{place}\n{self.source.quote(self.span)}"
+
+
+class UndeclaredName(SourceError):
+    """A name that means nothing where it stands. `known` are those that do."""
+
+    def __init__(self, name: str, known: Iterable[str], span: Span) -> None:
+        self.name, self.known = name, list(known)
+        super().__init__(f"'{name}' is not declared.{suggestion(name, self.known)}", span)
 
 
 def unsupported(things: str, span: Span) -> SourceError:

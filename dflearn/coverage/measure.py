@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from dflearn.coverage import pairing
 from dflearn.coverage.goals import AnyPairGoal, ConditionGoal, EdgeGoal, Goal, NodeGoal, PairedGoal, PairGoal, PathGoal
@@ -13,9 +13,6 @@ from dflearn.coverage.tours import Tours, Watch
 from dflearn.coverage.verdicts import STATUSES, Bug, Unknown, Verdict
 from dflearn.flow.conventions import Conventions
 from dflearn.runtime.trace import Listener, Trace
-
-if TYPE_CHECKING:
-    from dflearn.coverage.suite import Suite
 
 
 class Runs(Protocol):
@@ -32,6 +29,19 @@ class Measured:
     trace: Trace
     met: frozenset[Goal]
     excluded: str = ""
+
+
+@dataclass(frozen=True)
+class Suite:
+    """`smallest` is true only if it has been shown that no fewer runs will do.
+
+    The first `given` runs are the user's own, and the rest were generated. Or they were all picked `out_of` so many.
+    """
+
+    runs: tuple[Measured, ...]
+    smallest: bool
+    given: int = 0
+    out_of: int | None = None
 
 
 class Meter:
@@ -97,7 +107,7 @@ class Coverage:
     sidetrips: bool = False
     direct: bool = False
     precondition: str = ""
-    suite: "Suite | None" = None
+    suite: Suite | None = None
     """How the tests were chosen, if dflearn chose them."""
     notes: tuple[str, ...] = ()
     """What the writer of a query should know, such as that a filter selects nothing."""

@@ -1,24 +1,10 @@
 """Suites: cutting one down, and ordering one."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 
 from dflearn.coverage import pairing, set_cover
 from dflearn.coverage.goals import Goal, PairedGoal
-from dflearn.coverage.measure import Measured
-
-
-@dataclass(frozen=True)
-class Suite:
-    """`smallest` is true only if it has been shown that no fewer runs will do.
-
-    The first `given` runs are the user's own, and the rest were generated. Or they were all picked `out_of` so many.
-    """
-
-    runs: tuple[Measured, ...]
-    smallest: bool
-    given: int = 0
-    out_of: int | None = None
+from dflearn.coverage.measure import Measured, Suite
 
 
 def minimised(runs: Sequence[Measured], goals: Collection[Goal]) -> Suite:

@@ -12,8 +12,8 @@ from typing import Protocol
 import z3
 
 from dflearn.coverage.goals import Goal
-from dflearn.coverage.measure import Measured
-from dflearn.coverage.suite import Suite, minimised
+from dflearn.coverage.measure import Measured, Suite
+from dflearn.coverage.suite import minimised
 from dflearn.feasibility.pool import Pool, difficulty, is_endless
 from dflearn.feasibility.smt.solver import SmtSolver
 

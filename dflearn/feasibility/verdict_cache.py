@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 from dflearn.coverage import pairing
 from dflearn.coverage.criteria import CRITERIA, TOURED, goals_of
 from dflearn.coverage.goals import Goal, PairedGoal
-from dflearn.coverage.measure import Measured, Meter
-from dflearn.coverage.suite import Suite, ordered
+from dflearn.coverage.measure import Measured, Meter, Suite
+from dflearn.coverage.suite import ordered
 from dflearn.coverage.verdicts import Blocked, Bug, Feasible, Infeasible, Unknown, Verdict, evident
 from dflearn.errors import DflearnError, suggestion
 from dflearn.flow.data_flow import DataFlow

@@ -1,4 +1,4 @@
-"""Aims to goals, which the rest of dflearn measures, decides and draws like any others."""
+"""Path patterns to goals, which the rest of dflearn measures, decides and draws like any others."""
 
 from itertools import combinations
 
@@ -6,8 +6,8 @@ from dflearn.coverage.goals import Goal, PairedGoal, PatternGoal
 from dflearn.coverage.patterns import Pattern, Repeat, Take, chain
 from dflearn.flow.graph import Edge, Node
 from dflearn.flow.span import Span
-from dflearn.fql import aims, syntax
-from dflearn.fql.aims import Aim
+from dflearn.fql import path_patterns, syntax
+from dflearn.fql.path_patterns import PathPattern
 from dflearn.ir.analysis.automaton import Automaton
 from dflearn.ir.analysis.steps import Location, Step
 
@@ -21,37 +21,41 @@ class GoalMaker:
         self._clause = clause
         self._passing = passing
         self._anything = Repeat(Take(automaton.all_steps))
-        self._singles: dict[Aim, PatternGoal] = {}
-        self._parts: dict[tuple[Aim, ...], PatternGoal] = {}
+        self._singles: dict[PathPattern, PatternGoal] = {}
+        self._parts: dict[tuple[PathPattern, ...], PatternGoal] = {}
 
-    def goal(self, aim: Aim) -> Goal:
-        if aim.options is None:
-            return self._single(aim)
-        options = tuple((self._single(first), self._single(second)) for first, second in aim.options)
-        return PairedGoal(aim.name, aim.doing, *self._shown_by(aim.marked), options, aim.marked)
+    def goal(self, path: PathPattern) -> Goal:
+        if path.options is None:
+            return self._single(path)
+        options = tuple((self._single(first), self._single(second)) for first, second in path.options)
+        return PairedGoal(path.name, path.description, *self._shown_by(path.marked), options, path.marked)
 
-    def _single(self, aim: Aim) -> PatternGoal:
-        if (goal := self._singles.get(aim)) is None:
+    def _single(self, path: PathPattern) -> PatternGoal:
+        if (goal := self._singles.get(path)) is None:
             starts, ends, passing = self._clause.from_the_start, self._clause.to_the_end, self._passing
-            name = f"{'^ ' * starts}{aim.name}{' $' * ends}"
-            doing = f"{'first ' * starts}{aim.doing}{', and then end' * ends}"
-            pattern = aim.pattern if starts else chain(self._anything, aim.pattern)
-            parts = tuple(part for part in self._parts_of(aim) if ends or passing or part.pattern != pattern)
-            goal = PatternGoal(name, doing, *self._shown_by(aim.marked), pattern, ends, passing, aim.marked, parts)
-            self._singles[aim] = goal
+            name = f"{'^ ' if starts else ''}{path.name}{' $' if ends else ''}"
+            description = f"{'first ' if starts else ''}{path.description}{', and then end' if ends else ''}"
+            pattern = path.pattern if starts else chain(self._anything, path.pattern)
+            parts = tuple(part for part in self._parts_of(path) if ends or passing or part.pattern != pattern)
+            goal = PatternGoal(
+                name, description, *self._shown_by(path.marked), pattern, ends, passing, path.marked, parts
+            )
+            self._singles[path] = goal
         return goal
 
-    def _parts_of(self, aim: Aim) -> list[PatternGoal]:
+    def _parts_of(self, path: PathPattern) -> list[PatternGoal]:
         """Each piece, and each two in their order. A part is made once, so the goals that share it share its proof."""
-        pieces = aim.simple_parts
+        pieces = path.simple_parts
         pairs = combinations(pieces, 2) if len(pieces) <= _MOST_PIECES_PAIRED else ()
         return [self._part(group) for group in dict.fromkeys([*combinations(pieces, 1), *pairs])]
 
-    def _part(self, group: tuple[Aim, ...]) -> PatternGoal:
+    def _part(self, group: tuple[PathPattern, ...]) -> PatternGoal:
         if (part := self._parts.get(group)) is None:
-            aim = aims.joined(group[0], self._anything, "->", group[1]) if group[1:] else group[0]
-            shown, pattern = self._shown_by(aim.marked), chain(self._anything, aim.pattern)
-            part = self._parts[group] = PatternGoal(aim.name, aim.doing, *shown, pattern, False, None, aim.marked, ())
+            path = path_patterns.joined(group[0], self._anything, "->", group[1]) if group[1:] else group[0]
+            shown, pattern = self._shown_by(path.marked), chain(self._anything, path.pattern)
+            part = self._parts[group] = PatternGoal(
+                path.name, path.description, *shown, pattern, False, None, path.marked, ()
+            )
         return part
 
     def _shown_by(self, marked: Marked) -> tuple[tuple[Node, ...], tuple[Edge, ...], tuple[Span, ...]]:

@@ -8,7 +8,7 @@ from dflearn.errors import suggestion
 from dflearn.flow.span import Span
 from dflearn.fql import syntax
 from dflearn.fql.syntax import Node
-from dflearn.fql.tokens import c_tokens_of, tokens_of
+from dflearn.fql.tokens import inside, tokens_of
 from dflearn.source import SourceError, Token
 
 _GOALS = {"STATES": "STATES", "NODES": "STATES", "EDGES": "EDGES", "PATHS": "PATHS", "DEPS": "DEPS"}
@@ -238,7 +238,7 @@ class _Parser:
 
     def _predicate(self) -> syntax.Predicate:
         token = self._advance()
-        self._predicates.append(syntax.Predicate(token.span, *c_tokens_of(token)))
+        self._predicates.append(syntax.Predicate(token.span, *inside(token)))
         return self._predicates[-1]
 
     def _number(self, meaning: str) -> int:

@@ -46,7 +46,7 @@ class Paths:
             raise SourceError(f"A path is longer than the limit of {limits.PATTERN_ATOMS:,} edges.", self._span)
         for gap, step in self._selected_from(ways):
             onward, open_calls, landing = self._after(step, callers)
-            reached = [landing] + [step.source] * (step.source is not here)
+            reached = [landing] if step.source is here else [landing, step.source]
             if all(visits[place] < self._bound for place in reached):
                 if gap and isinstance(last := route[-1], Step) and self._decisions.recurses_after(last):
                     cause = f"PATHS cannot pass over line {last.source.span.line}, where {last.source.function} calls"

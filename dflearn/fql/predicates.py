@@ -1,18 +1,15 @@
 """A query's predicates: where each is asked, and what it means there."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 
 from dflearn.coverage.patterns import At, Pattern, atoms, chain, ends
-from dflearn.errors import suggestion
 from dflearn.fql import syntax
 from dflearn.ir.analysis.automaton import Automaton
 from dflearn.ir.analysis.steps import Location, in_source_order
-from dflearn.ir.predicates import Predicate
-from dflearn.languages.language import PredicateReader
+from dflearn.ir.predicates import Predicate, PredicateReader
 from dflearn.runtime.translation.probes import Probes
-from dflearn.source import SourceError
+from dflearn.source import SourceError, UndeclaredName
 
 
 class Predicates:
@@ -20,10 +17,9 @@ class Predicates:
 
     def __init__(self, automaton: Automaton, reader: PredicateReader, written: Iterable[syntax.Predicate]) -> None:
         self._automaton = automaton
-        self._claims = reader
         self._everywhere = frozenset(automaton.locations)
         self._before_a_step = frozenset(place for place in automaton.locations if not place.is_exit)
-        self._read = {predicate: self._claims.parse(list(predicate.tokens)) for predicate in written}
+        self._read = {predicate: reader.parse(predicate.inside) for predicate in written}
         self._asked: dict[syntax.Predicate, set[Location]] = defaultdict(set)
         self.notes: list[str] = []
 
@@ -49,13 +45,13 @@ class Predicates:
 
     def check(self) -> None:
         """It is an error for a predicate to have a meaning nowhere that it is asked."""
-        for predicate, node in self._read.items():
-            self._check(node, self._asked[predicate] or self._everywhere)
+        for predicate in self._read:
+            self._check(predicate, self._asked[predicate] or self._everywhere)
 
-    def _check(self, node: object, places: Iterable[Location]) -> None:
+    def _check(self, predicate: syntax.Predicate, places: Iterable[Location]) -> None:
         errors: dict[str, SourceError] = {}
         for place in sorted(places, key=in_source_order):
-            if not isinstance(meaning := self._meaning(node, place), SourceError):
+            if not isinstance(meaning := self._meaning(predicate, place), SourceError):
                 return
             errors[place.function] = meaning
         raise self._explained(errors)
@@ -66,7 +62,7 @@ class Predicates:
         for predicate, asked in self._asked.items():
             errors: dict[str, SourceError] = {}
             for place in sorted(asked, key=in_source_order):
-                if isinstance(meaning := self._meaning(self._read[predicate], place), SourceError):
+                if isinstance(meaning := self._meaning(predicate, place), SourceError):
                     errors[place.function] = meaning
                 elif place in claims:
                     claims[place][predicate.text] = meaning
@@ -78,18 +74,18 @@ class Predicates:
     def _explained(self, errors: dict[str, SourceError]) -> SourceError:
         """One error for those of each function. An unknown name may be another function's, or else misspelt."""
         furthest = max(errors.values(), key=lambda error: error.span.start)
-        if not (undeclared := re.match(r"'(\w+)' is not declared\.", furthest.cause)):
+        if not isinstance(furthest, UndeclaredName):
             return furthest
-        name, functions = undeclared[1], self._automaton.analysis.module.functions.values()
+        name, functions = furthest.name, self._automaton.analysis.module.functions.values()
         owners = [it.name for it in functions if it.name not in errors and name in (v.name for v in it.variables)]
         if owners:
             cause = f"'{name}' belongs to {', '.join(owners)}, but this predicate is evaluated in {', '.join(errors)}."
             return SourceError(cause, furthest.span)
-        near = re.findall(r"Did you mean '(\w+)'", " ".join(error.cause for error in errors.values()))
-        return SourceError(undeclared[0] + suggestion(name, near), furthest.span)
+        known = (it for error in errors.values() if isinstance(error, UndeclaredName) for it in error.known)
+        return UndeclaredName(name, known, furthest.span)
 
-    def _meaning(self, node: object, place: Location) -> Predicate | SourceError:
+    def _meaning(self, predicate: syntax.Predicate, place: Location) -> Predicate | SourceError:
         try:
-            return self._claims.at(node, place.statement)
+            return self._read[predicate](place.statement)
         except SourceError as error:
             return error

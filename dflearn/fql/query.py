@@ -16,9 +16,9 @@ from dflearn.fql import syntax
 from dflearn.fql.decisions import Decisions
 from dflearn.fql.filters import Filters, Selection, canonical
 from dflearn.fql.goals import GoalMaker
-from dflearn.fql.meaning import Meaning
 from dflearn.fql.parser import parse
 from dflearn.fql.predicates import Predicates
+from dflearn.fql.semantics import Semantics
 from dflearn.ir.analysis.analyse import ModuleAnalysis
 from dflearn.ir.analysis.automaton import Automaton
 from dflearn.languages.language import Language
@@ -78,14 +78,14 @@ class Query:
         )
         self._filters = filters = Filters(self.automaton, decisions)
         basis = self.source, self.automaton, decisions, filters, predicates
-        meaning = Meaning(*basis, filters.select(tree.scope) if tree.scope else None)
-        found = meaning.goals(tree.cover.body)
-        notes = meaning.notes
+        semantics = Semantics(*basis, filters.select(tree.scope) if tree.scope else None)
+        found = semantics.goals(tree.cover.body)
+        notes = semantics.notes
         self.passing: Pattern | None = None
         if clause := tree.passing:
-            before = meaning.anything if clause.to_the_end and not clause.from_the_start else EMPTY
-            after = meaning.anything if clause.from_the_start and not clause.to_the_end else EMPTY
-            self.passing = chain(before, (unscoped := Meaning(*basis, None)).monitor(clause.body), after)
+            before = semantics.anything if clause.to_the_end and not clause.from_the_start else EMPTY
+            after = semantics.anything if clause.from_the_start and not clause.to_the_end else EMPTY
+            self.passing = chain(before, (unscoped := Semantics(*basis, None)).monitor(clause.body), after)
             notes += unscoped.notes
             if syntax.is_filter(clause.body) and not clause.from_the_start and not clause.to_the_end:
                 notes.append(_ONE_EDGE.format(self.source.excerpt(clause.body.span)))
@@ -120,4 +120,4 @@ class Query:
             if not selection.steps and all(selected[operand].steps for operand in operands):
                 what = "no edge" if selection.places else "nothing"
                 notes.append(f"{self.source.excerpt(node.span)} selects {what}{self._filters.why_empty(node)}.")
-        return list(dict.fromkeys(notes)) or ["The query has no goals."] * (not self.goals)
+        return list(dict.fromkeys(notes)) if notes or self.goals else ["The query has no goals."]

@@ -29,10 +29,10 @@ class Operation(Node):
 
 @dataclass(frozen=True, eq=False)
 class Predicate(Node):
-    """`tokens` are those of its C expression, and end with one of kind eof."""
+    """A condition in the program's language. Its `text` lies at `inside`."""
 
     text: str
-    tokens: tuple[Token, ...]
+    inside: Span
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,6 @@
 import re
 
 from dflearn.flow.span import Span
-from dflearn.languages.c.parsing.tokens import tokenize
 from dflearn.source import SourceError, Token
 
 _TOKEN = re.compile(
@@ -46,19 +45,9 @@ def tokens_of(text: str) -> list[Token]:
     raise AssertionError("the pattern matches the end of any text")
 
 
-def c_tokens_of(predicate: Token) -> tuple[str, tuple[Token, ...]]:
-    """The text of a predicate without its braces and quotes, and its C tokens, placed in the query."""
+def inside(predicate: Token) -> tuple[str, Span]:
+    """The text of a predicate without its braces and quotes, and where that lies in the query."""
     match, whole = _INSIDE_BRACES.fullmatch(predicate.text), predicate.span
     assert match and match.lastindex
     start, end = match.span(match.lastindex)
-    blanked = re.sub(r"[^\n]", " ", predicate.text[:start]) + predicate.text[start:end]
-
-    def placed(span: Span) -> Span:
-        column = span.column + (whole.column - 1 if span.line == 1 else 0)
-        return Span(whole.start + span.start, whole.start + span.end, whole.line + span.line - 1, column)
-
-    try:
-        tokens = tuple(token._replace(span=placed(token.span)) for token in tokenize(blanked))
-    except SourceError as error:
-        raise SourceError(error.cause, placed(error.span)) from None
-    return " ".join(blanked.split()), tokens
+    return " ".join(match[match.lastindex].split()), whole._replace(start=whole.start + start, end=whole.start + end)

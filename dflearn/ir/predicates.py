@@ -1,9 +1,14 @@
 """Conditions on a program's state that come from outside it, as those of a query do."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import Protocol
 
+from dflearn.flow.span import Span
+from dflearn.ir.code import Statement
+from dflearn.ir.types import Type
 from dflearn.ir.values import Load, Value
+from dflearn.source import Source
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,18 @@ class Junction:
 
 Predicate = Value | Negation | Junction
 """Evaluating one changes nothing, and is no use of any variable."""
+
+
+class PredicateReader(Protocol):
+    """A language's way to read the predicates in `source`, for one program."""
+
+    source: Source
+
+    def parse(self, span: Span) -> Callable[[Statement], Predicate]:
+        """Reads the predicate at `span`. The result gives its meaning at a statement, or raises a SourceError."""
+
+    def on_inputs(self, types: Mapping[str, Type]) -> Predicate:
+        """The whole source as a predicate on variables of these types, where `len(A)` is one name."""
 
 
 def loads_of(predicate: Predicate) -> Iterator[Load]:

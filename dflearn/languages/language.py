@@ -4,16 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol
 
 from dflearn.errors import DflearnError
-from dflearn.feasibility.precondition import Precondition
 from dflearn.flow.graph import Graph
-from dflearn.ir.code import Module, Statement
-from dflearn.ir.predicates import Predicate
-from dflearn.runtime.executable import Executable
+from dflearn.ir.code import Module
+from dflearn.ir.predicates import PredicateReader
 from dflearn.runtime.trace import Runner
-from dflearn.source import Source, Token
+from dflearn.source import Source
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,16 +27,6 @@ class Code:
     graphs: dict[str, Graph] = field(default_factory=dict)
 
 
-class PredicateReader(Protocol):
-    """Reads the conditions in a query, which are written in the program's language."""
-
-    def parse(self, tokens: list[Token]) -> Any:
-        """The condition's syntax tree."""
-
-    def at(self, node: Any, statement: Statement) -> Predicate:
-        """What that tree means at a statement."""
-
-
 class Language(ABC):
     """`noun` is what messages call a text in this language."""
 
@@ -53,11 +40,9 @@ class Language(ABC):
     @abstractmethod
     def read(self, text: str, path: Path | None = None) -> Code: ...
 
-    def predicates(self, module: Module, query: Source) -> PredicateReader:
+    def predicates(self, module: Module, text: Source) -> PredicateReader:
+        """What reads the conditions in a query or a precondition, which are written in the program's language."""
         raise self.lacks("predicates")
-
-    def precondition(self, text: str, executable: Executable) -> Precondition:
-        raise self.lacks("preconditions")
 
     def native_tests(self, runner: Runner, tests: Sequence[str], translate: bool = False) -> str:
         """One file in the language itself that runs the tests, and checks their results."""

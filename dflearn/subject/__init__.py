@@ -30,6 +30,7 @@ from dflearn.runtime.sampling import SAMPLE_STEPS, Sampler
 from dflearn.runtime.snapshot import Snapshot, snapshot
 from dflearn.runtime.trace import Listener, Move, Runner, Trace
 from dflearn.runtime.walks import Walker
+from dflearn.source import Source
 from dflearn.subject.analyser import CoverageAnalyser, admit
 
 if TYPE_CHECKING:
@@ -83,8 +84,12 @@ class Subject:
         self._analysers: dict[Criterion, CoverageAnalyser] = {}
         self._queries: dict[str, Query] = {}
         self.precondition = None
-        if text := self.assumptions.precondition.strip():
-            self.precondition = self.language.precondition(text, self.runnable("A precondition").executable)
+        if text := " ".join(self.assumptions.precondition.split()):
+            from dflearn.feasibility.precondition import Precondition
+
+            runner = self.runnable("A precondition")
+            reader = self.language.predicates(runner.analysis.module, Source(text))
+            self.precondition = Precondition(reader, runner.executable)
 
     @classmethod
     def of_text(

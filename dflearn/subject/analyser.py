@@ -3,19 +3,22 @@
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from dflearn import limits
 from dflearn.coverage.criteria import Criterion
 from dflearn.coverage.goals import Goal
-from dflearn.coverage.measure import Coverage, Measured, Meter
-from dflearn.coverage.suite import Suite, minimised, ordered
+from dflearn.coverage.measure import Coverage, Measured, Meter, Suite
+from dflearn.coverage.suite import minimised, ordered
 from dflearn.errors import DflearnError
-from dflearn.feasibility.precondition import Precondition
 from dflearn.feasibility.verdict_cache import VerdictCache
 from dflearn.flow.conventions import Conventions
 from dflearn.progress import progress, until_interrupted
 from dflearn.runtime.given import misfit
 from dflearn.runtime.trace import Trace
+
+if TYPE_CHECKING:
+    from dflearn.feasibility.precondition import Precondition
 
 
 def within_limit(tests: Sequence[str]) -> Sequence[str]:
@@ -29,7 +32,7 @@ def check_budget(budget: float) -> None:
         raise DflearnError(f"The budget must be from 0 to {limits.BUDGET:,}, not {budget}.")
 
 
-def admit(test: str, precondition: Precondition | None) -> None:
+def admit(test: str, precondition: "Precondition | None") -> None:
     if precondition and not precondition.admits(test):
         raise misfit(test, f"the precondition {precondition.text} does not hold")
 
@@ -46,7 +49,7 @@ class CoverageAnalyser:
     conventions: Conventions
     meter: Meter
     feasibility: VerdictCache
-    precondition: Precondition | None = None
+    precondition: "Precondition | None" = None
     notes: tuple[str, ...] = ()
 
     @property

@@ -5,8 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from dflearn.coverage.goals import Goal, PairGoal
-from dflearn.coverage.measure import Coverage, percent
-from dflearn.coverage.suite import Suite
+from dflearn.coverage.measure import Coverage, Suite, percent
 from dflearn.coverage.verdicts import Blocked, Feasible, Infeasible
 from dflearn.subject import Run, Subject
 from dflearn.views import words

@@ -11,7 +11,6 @@ import dflearn
 from dflearn.errors import DflearnError
 from dflearn.feasibility import search
 from dflearn.feasibility.pathless import pathless
-from dflearn.languages.c.precondition import CPrecondition
 
 RECURSIVE = """
 int calls;
@@ -73,7 +72,7 @@ def admitted(source, test, seed, pinned=""):
     goals = Random(seed).sample(met, min(len(met), 6))
     goals += [part for goal in goals[:2] for part in goal.parts]
     solver = search.FeasibilitySearch(
-        query.runner, meter, CPrecondition(pinned, query.runner.executable) if pinned else None
+        query.runner, meter, dflearn.Program(subject).assuming(pinned or "").subject.precondition
     )
     solver.allow(0.1)
     for depth in (search.SHALLOW, search.ANY_ROUNDS, search.SOME_THEN_ANY):

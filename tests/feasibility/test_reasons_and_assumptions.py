@@ -126,6 +126,15 @@ def test_a_bad_precondition_is_refused_with_its_cause(precondition, cause):
         dflearn.parse(SUM).assuming(precondition)
 
 
+def test_a_precondition_may_use_the_programs_macros_and_never_overflows():
+    program = dflearn.parse("#define TOP 9\nint f(int n, float x) { return n + x; }")
+    bounded = program.assuming("n * 2000000000 <= TOP * 2000000000L && -x < n / 2")
+    assert bounded.run("n=9, x=-3.5").fault is None
+    for test in ("n=10, x=0", "n=9, x=-4.25"):
+        with pytest.raises(dflearn.BadTest, match="precondition"):
+            bounded.run(test)
+
+
 def test_a_precondition_that_nothing_meets_is_refused():
     with pytest.raises(dflearn.DflearnError, match="No input meets"):
         dflearn.parse(SUM).assuming("n > 3 && n < 2").decide()

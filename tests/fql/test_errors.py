@@ -157,7 +157,7 @@ def test_a_monitor_that_may_be_meant_gets_no_note(query):
 
 
 def test_a_graph_with_no_program():
-    with pytest.raises(DflearnError, match="source code"):
+    with pytest.raises(DflearnError, match="graph with no program"):
         dflearn.graph({"edges": [[1, 2]]}).goals(query="cover ID")
 
 

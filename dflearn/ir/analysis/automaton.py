@@ -74,8 +74,8 @@ class Automaton:
             found[step.source.function].append(step)
         return found
 
-    def _location(self, statement: Statement, span: Span, name: str) -> Location:
-        self.locations.append(Location(len(self.locations), statement, span, name))
+    def _location(self, statement: Statement, span: Span, text: str = "", name: str = "") -> Location:
+        self.locations.append(Location(len(self.locations), statement, span, text, name or f"{span.line}: {text}"))
         return self.locations[-1]
 
     def _step(self, source: Location, target: Location | None, kind: str, text: str) -> Step:
@@ -85,21 +85,21 @@ class Automaton:
 
     def _place(self, action: Action) -> Location:
         first = action.instructions[0]
-        location = self._location(first.statement, action.span, f"{action.span.line}: {action.text}")
+        location = self._location(first.statement, action.span, action.text)
         self.arrivals[first] = [location]
         return location
 
     def _close(self, function: code.Function) -> None:
         end = Span(function.span.end, function.span.end, self._source.last_line(function.span), 1)
         closing = Statement(function.name, end, "exit", scopes=function.entry.statement.scopes[:3])
-        self.exits[function.name] = self._location(closing, end, f"the exit of {function.name}")
+        self.exits[function.name] = self._location(closing, end, name=f"the exit of {function.name}")
         self.exits[function.name].is_exit = True
 
     def _open(self, node: Node, action: Action, location: Location) -> None:
         """A block that would start with a choice of steps starts with a skip."""
         last = action.instructions[-1]
         if isinstance(last, Branch) or (isinstance(last, Call) and len(self.analysis.points_to.called(last)) != 1):
-            top = self._location(location.statement, location.span, f"the top of {self._block_name(node)}")
+            top = self._location(location.statement, location.span, name=f"the top of {self._block_name(node)}")
             self.arrivals[action.instructions[0]][:0] = [top, self._step(top, location, "skip", "skip")]
 
     def _connect(self, action: Action, source: Location) -> None:
@@ -154,7 +154,7 @@ class Automaton:
                 continue
             way = str(outcome).lower() if isinstance(outcome, bool) else outcome
             words = f"{clipped(self._source.excerpt(decision.span))} {way}"
-            middle = self._location(steps[0].source.statement, decision.span, f"{decision.span.line}: after {words}")
+            middle = self._location(steps[0].source.statement, decision.span, f"after {words}")
             self.outcomes.append(skip := self._step(middle, target, "skip", "skip"))
             skip.name = middle.name
             for step in steps:

@@ -19,6 +19,8 @@ class Location:
     id: int
     statement: Statement = field(repr=False)
     span: Span = field(repr=False)
+    text: str
+    """What happens next, unless this is an exit or the top of a block."""
     name: str
     is_exit: bool = field(default=False, repr=False)
     steps: "list[Step]" = field(default_factory=list, repr=False)

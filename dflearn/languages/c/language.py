@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from dflearn.feasibility.precondition import Precondition
 from dflearn.ir.code import Module
+from dflearn.ir.predicates import PredicateReader
 from dflearn.languages.c.lowering.module import lower
 from dflearn.languages.c.parsing.parser import parse
-from dflearn.languages.language import Code, Language, PredicateReader
-from dflearn.runtime.executable import Executable
+from dflearn.languages.language import Code, Language
 from dflearn.runtime.trace import Runner
 from dflearn.source import Source
 
@@ -23,15 +22,10 @@ class C(Language):
         source = Source.pasted(text, path)
         return Code(self, path, source, lower(source, parse(source)))
 
-    def predicates(self, module: Module, query: Source) -> PredicateReader:
-        from dflearn.languages.c.predicates import Claims
+    def predicates(self, module: Module, text: Source) -> PredicateReader:
+        from dflearn.languages.c.predicates import CPredicates
 
-        return Claims(module, query)
-
-    def precondition(self, text: str, executable: Executable) -> Precondition:
-        from dflearn.languages.c.precondition import CPrecondition
-
-        return CPrecondition(text, executable)
+        return CPredicates(module, text)
 
     def native_tests(self, runner: Runner, tests: Sequence[str], translate: bool = False) -> str:
         from dflearn.languages.c.driver.program import to_c_driver

@@ -1,14 +1,15 @@
-"""Reads the predicates of a query as C expressions."""
+"""Reads the predicates of queries, and preconditions, as C expressions."""
 
-from collections.abc import Iterator
-from functools import cached_property
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property, partial
 
 from dflearn import limits
 from dflearn.flow.span import Span
 from dflearn.ir.code import Function, Module, Statement
 from dflearn.ir.predicates import Junction, Negation, Predicate
 from dflearn.ir.types import Scalar, Type
-from dflearn.ir.values import Load, Place, Storage, Variable
+from dflearn.ir.values import Constant, Load, Place, Storage, Variable
 from dflearn.languages.c.lowering import arithmetic, expressions
 from dflearn.languages.c.lowering.context import Context, Meaning
 from dflearn.languages.c.lowering.inference import Inference
@@ -16,33 +17,61 @@ from dflearn.languages.c.parsing import dialects, syntax
 from dflearn.languages.c.parsing.declaration_parser import DeclarationParser
 from dflearn.languages.c.parsing.macros import Macros
 from dflearn.languages.c.parsing.preprocessor import macros_of
+from dflearn.languages.c.parsing.tokens import tokenize
 from dflearn.source import Source, SourceError, Token
 
 
-class Claims:
-    """Reads conditions that are written in `text`, and gives them their meaning at any statement of one program."""
+class CPredicates:
+    """Reads conditions that are written in `source`, with the macros and the types of one program."""
 
-    def __init__(self, module: Module, text: Source) -> None:
+    def __init__(self, module: Module, source: Source) -> None:
         self._module = module
-        self._text = text
+        self.source = source
+        self._outermost = next(iter(module.functions.values())).entry.statement.scopes[:2]
+
+    def parse(self, span: Span) -> Callable[[Statement], Predicate]:
+        before = re.sub(r"[^\n]", " ", self.source.text[: span.start])
+        tokens = self._tokens(before + self.source.text[span.start : span.end])
+        if len(tokens) > limits.PREDICATE_TOKENS:
+            raise SourceError(f"A predicate may have at most {limits.PREDICATE_TOKENS} tokens.", tokens[0].span)
+        dialect = syntax.Dialect.C if self._module.dialect == syntax.Dialect.C else syntax.Dialect.FRAGMENT
+        return partial(self._at, self._expression(tokens, dialect))
+
+    def on_inputs(self, types: Mapping[str, Type]) -> Predicate:
+        tokens: list[Token] = []
+        for token in self._tokens(self.source.text):
+            tokens.append(token)
+            match [it.text for it in tokens[-4:]]:
+                case ["len" | "length", "(", name, ")"]:
+                    tokens[-4:] = [Token("name", f"len({name})", tokens[-4].span.to(token.span))]
+        names: dict[str, Meaning] = {
+            name: it for scope in self._outermost for name, it in scope.items() if isinstance(it, Constant | Type)
+        }
+        names |= {name: Variable(name, type, tokens[0].span, Storage.LOCAL) for name, type in types.items()}
+        return _predicate(
+            _Observing(self._module, self.source, names), self._expression(tokens, syntax.Dialect.FRAGMENT, types)
+        )
 
     @cached_property
     def _macros(self) -> Macros:
         return macros_of(self._module.source)
 
-    def parse(self, tokens: list[Token]) -> syntax.Expression:
-        """The tokens end with one of kind eof."""
-        expanded = [*self._macros.expand(tokens[:-1]), tokens[-1]]
-        if len(expanded) > limits.PREDICATE_TOKENS:
-            raise SourceError(f"A predicate may have at most {limits.PREDICATE_TOKENS} tokens.", tokens[0].span)
-        dialect = syntax.Dialect.C if self._module.dialect == syntax.Dialect.C else syntax.Dialect.FRAGMENT
-        parser = DeclarationParser(dialects.respell(expanded, dialect), dialect)
-        outermost = next(iter(self._module.functions.values())).entry.statement.scopes[1]
-        parser.scopes[1] |= {name: isinstance(meaning, Type) for name, meaning in outermost.items()}
+    def _tokens(self, text: str) -> list[Token]:
+        *tokens, end = tokenize(text)
+        return [*self._macros.expand(tokens), end]
+
+    def _expression(
+        self, tokens: list[Token], dialect: syntax.Dialect, variables: Iterable[str] = ()
+    ) -> syntax.Expression:
+        """`variables` hide the program's types of the same names."""
+        parser = DeclarationParser(dialects.respell(tokens, dialect), dialect)
+        parser.scopes[1] |= {name: isinstance(meaning, Type) for name, meaning in self._outermost[1].items()}
+        parser.scopes[1] |= dict.fromkeys(variables, False)
         parser.brackets = 1
         node = parser.conditional()
         if parser.token.kind != "eof":
-            raise parser.missing("the end of the predicate" + ". Equality is written '=='" * (parser.token.text == "="))
+            advice = ". Equality is written '=='" if parser.token.text == "=" else ""
+            raise parser.missing(f"the end of the predicate{advice}")
         for part in _conditions(node):
             if expressions.has_effects(part) or any(isinstance(it, syntax.String) for it in syntax.walk(part)):
                 cause = "A predicate only looks at values: it has no calls, assignments, strings or '?:'"
@@ -51,11 +80,11 @@ class Claims:
                 raise SourceError("Comparisons do not chain. Write 0 <= x && x < 9.", part.span)
         return node
 
-    def at(self, node: syntax.Expression, statement: Statement) -> Predicate:
+    def _at(self, node: syntax.Expression, statement: Statement) -> Predicate:
         """It is a SourceError if the condition has no meaning there."""
         names = _names(self._module.functions[statement.function], statement)
         unaddressed = [it for it in names.values() if isinstance(it, Variable) and not it.is_addressed]
-        cx = _Observing(self._module, self._text, names)
+        cx = _Observing(self._module, self.source, names)
         try:
             # Lowering `&x` marks x as addressed. That would change how the program runs, so it is undone below.
             predicate = _predicate(cx, node)
@@ -66,7 +95,7 @@ class Claims:
                 variable.is_addressed = False
         for variable, span in (cx.mentioned | {literal: literal.span for literal in cx.statics}).items():
             if all(static.variable is not variable for static in self._module.statics):
-                raise SourceError(f"'{self._text.excerpt(span)}' is not a variable that the program defines.", span)
+                raise SourceError(f"'{self.source.excerpt(span)}' is not a variable that the program defines.", span)
         return predicate
 
 

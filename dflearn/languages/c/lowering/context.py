@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from dflearn.errors import suggestion
 from dflearn.flow.span import Span
 from dflearn.ir import standard
 from dflearn.ir.builder import Builder
@@ -30,7 +29,7 @@ from dflearn.ir.values import (
 )
 from dflearn.languages.c.lowering.inference import Inference
 from dflearn.languages.c.parsing import syntax
-from dflearn.source import Source, SourceError
+from dflearn.source import Source, SourceError, UndeclaredName
 
 
 @dataclass(frozen=True)
@@ -80,8 +79,7 @@ class Context:
             return meaning
         if name.name in standard.MISSING_NAMES:
             raise SourceError(f"'{name.name}' from the standard library is not supported.", name.span)
-        known = (known for scope in self.scopes for known in scope)
-        raise SourceError(f"'{name.name}' is not declared.{suggestion(name.name, known)}", name.span)
+        raise UndeclaredName(name.name, (known for scope in self.scopes for known in scope), name.span)
 
     def declare(self, name: syntax.Name, meaning: Meaning) -> None:
         earlier = self.scopes[-1].get(name.name)

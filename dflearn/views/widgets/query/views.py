@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from dflearn import limits
 from dflearn.coverage.goals import Goal, PairedGoal, PatternGoal
-from dflearn.coverage.measure import Coverage
-from dflearn.coverage.suite import Suite
+from dflearn.coverage.measure import Coverage, Suite
 from dflearn.coverage.verdicts import Blocked, Feasible, Infeasible
 from dflearn.fql.query import Query
 from dflearn.ir.analysis.steps import Location, Step

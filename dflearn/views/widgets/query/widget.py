@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from threading import Event
 
 from dflearn.coverage.goals import Goal
-from dflearn.coverage.measure import Coverage, Measured
-from dflearn.coverage.suite import Suite
+from dflearn.coverage.measure import Coverage, Measured, Suite
 from dflearn.coverage.verdicts import Blocked, Infeasible
 from dflearn.errors import DflearnError
 from dflearn.feasibility.verdict_cache import VerdictCache

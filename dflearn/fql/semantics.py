@@ -7,10 +7,10 @@ from math import prod
 
 from dflearn import limits
 from dflearn.coverage.patterns import EMPTY, Choice, Pattern, Repeat, Take, atoms, chain, choice
-from dflearn.fql import aims, syntax
-from dflearn.fql.aims import Aim
+from dflearn.fql import path_patterns, syntax
 from dflearn.fql.decisions import Decisions
 from dflearn.fql.filters import Filters, Selection
+from dflearn.fql.path_patterns import PathPattern
 from dflearn.fql.paths import Paths
 from dflearn.fql.predicates import Predicates
 from dflearn.ir.analysis.automaton import Automaton
@@ -18,7 +18,7 @@ from dflearn.ir.analysis.steps import Step, clipped, in_source_order
 from dflearn.source import Source, SourceError
 
 
-class Meaning:
+class Semantics:
     """Every filter is read within `scope`. A monitor passes over the calls that lead out of it."""
 
     def __init__(
@@ -42,12 +42,12 @@ class Meaning:
         outside = frozenset(step for step in called if step.source.function not in functions)
         self._passed_over: Pattern = Repeat(Take(outside)) if outside else EMPTY
 
-    def goals(self, node: syntax.Node) -> list[Aim]:
+    def goals(self, node: syntax.Node) -> list[PathPattern]:
         found = list(dict.fromkeys(self._goals(node)))
         _check_size(node, [len(found)], sum(map(_size, found)))
         return found
 
-    def _goals(self, node: syntax.Node) -> Sequence[Aim]:
+    def _goals(self, node: syntax.Node) -> Sequence[PathPattern]:
         match node:
             case syntax.Goals():
                 return self._listed(node)
@@ -56,73 +56,80 @@ class Meaning:
             case syntax.Alternatives():
                 return reduce(partial(self._either, node), node.options, [])
             case syntax.Guarded():
-                return [self._guarded(aim, node.predicate, node.is_before) for aim in self.goals(node.operand)]
+                return [self._guarded(path, node.predicate, node.is_before) for path in self.goals(node.operand)]
             case syntax.Predicate():
-                return [Aim(self._predicates.alone(node), f"{{{node.text}}}", f"make {node.text} hold", ())]
+                return [PathPattern(self._predicates.alone(node), f"{{{node.text}}}", f"make {node.text} hold", ())]
             case syntax.Sequence():
                 return self._sequence(node)
             case syntax.Quoted():
                 pattern, text = self._whole(node.monitor), clipped(self._source.excerpt(node.monitor.span))
                 once = (atom.steps for atom in atoms(pattern, repeated_too=False) if isinstance(atom, Take))
                 marked = sorted(frozenset().union(*once), key=in_source_order)
-                return [Aim(pattern, f'"{text}"', f"match {text}", tuple(marked))]
+                return [PathPattern(pattern, f'"{text}"', f"match {text}", tuple(marked))]
             case syntax.Repetition():
                 cause = 'A repetition belongs in a monitor. Put it in quotes, as in "ID*", or between -[ and ]>.'
                 raise SourceError(cause, node.span)
-        return [aims.of_step(self._automaton, step) for step in sorted(self._select(node).steps, key=in_source_order)]
+        return [
+            path_patterns.of_step(self._automaton, step)
+            for step in sorted(self._select(node).steps, key=in_source_order)
+        ]
 
-    def _either(self, node: syntax.Node, found: list[Aim], option: syntax.Node) -> list[Aim]:
+    def _either(self, node: syntax.Node, found: list[PathPattern], option: syntax.Node) -> list[PathPattern]:
         found = _combined("UNION", found, self.goals(option))
         _check_size(node, [len(found)], 0)
         return found
 
-    def _listed(self, node: syntax.Goals) -> list[Aim]:
+    def _listed(self, node: syntax.Goals) -> list[PathPattern]:
         automaton, selection = self._automaton, self._select(node.filter)
         if node.kind == "DEPS":
             return self._dependencies(node, selection)
         if node.kind == "STATES":
-            found = [aims.of_place(place) for place in sorted(selection.places, key=in_source_order)]
+            found = [path_patterns.of_place(place) for place in sorted(selection.places, key=in_source_order)]
         elif node.kind == "EDGES":
-            found = [aims.of_step(automaton, step) for step in sorted(selection.steps, key=in_source_order)]
+            found = [path_patterns.of_step(automaton, step) for step in sorted(selection.steps, key=in_source_order)]
         else:
             routes = Paths(automaton, self._decisions, selection, node.bound, node.span).found
-            found = [aims.of_route(automaton, route) for route in routes]
+            found = [path_patterns.of_route(automaton, route) for route in routes]
         sides = (False,) if node.kind == "STATES" else (True, False)
         _check_size(node, [len(found), *[2 ** len(sides)] * len(node.predicates)], 0)
         for predicate, is_before in product(node.predicates, sides):
-            found = [self._guarded(aim, predicate, is_before, wanted) for aim in found for wanted in (True, False)]
+            found = [self._guarded(path, predicate, is_before, wanted) for path in found for wanted in (True, False)]
         return found
 
-    def _dependencies(self, node: syntax.Goals, selection: Selection) -> list[Aim]:
+    def _dependencies(self, node: syntax.Goals, selection: Selection) -> list[PathPattern]:
         found = []
         for decision, places in self._decisions.conditions.items():
             chosen = [place for place in places if not selection.steps.isdisjoint(place.steps)]
             pairs = self._decisions.independent(decision, node.span) if chosen and decision.kind != "switch" else {}
             ways = {way for options in pairs.values() for option in options for way in option}
-            halves = {way: aims.of_route(self._automaton, way) for way in ways}
+            halves = {way: path_patterns.of_route(self._automaton, way) for way in ways}
             for place in chosen if pairs else ():
                 options = tuple((halves[first], halves[second]) for first, second in pairs[place])
-                doing = (
-                    f"show that {place.name.partition(': ')[2]} alone can change the decision on line {place.span.line}"
+                description = f"show that {place.text} alone can change the decision on line {place.span.line}"
+                found.append(
+                    PathPattern(EMPTY, f"{place.name} decides", description, (*place.steps,), (), options, place)
                 )
-                found.append(Aim(EMPTY, f"{place.name} decides", doing, (*place.steps,), (), options, place))
         return found
 
-    def _guarded(self, aim: Aim, predicate: syntax.Predicate, is_before: bool, wanted: bool = True) -> Aim:
-        def change(single: Aim) -> Aim:
+    def _guarded(
+        self, path: PathPattern, predicate: syntax.Predicate, is_before: bool, wanted: bool = True
+    ) -> PathPattern:
+        def change(single: PathPattern) -> PathPattern:
             is_half = single.condition is None
             pattern = self._predicates.guarded(single.pattern, predicate, is_before, wanted) if is_half else EMPTY
-            return aims.guarded(single, pattern, predicate.text if wanted else f"!({predicate.text})", is_before)
+            return path_patterns.guarded(
+                single, pattern, predicate.text if wanted else f"!({predicate.text})", is_before
+            )
 
-        return aim.changed(change)
+        return path.changed(change)
 
-    def _sequence(self, node: syntax.Sequence) -> list[Aim]:
+    def _sequence(self, node: syntax.Sequence) -> list[PathPattern]:
         parts, gaps = [self.goals(part) for part in node.parts], [self._gap(gap) for gap in node.gaps]
-        if sum(any(aim.options is not None for aim in part) for part in parts) > 1:
+        if sum(any(path.options is not None for path in part) for part in parts) > 1:
             raise SourceError("A sequence can have DEPS in only one of its parts.", node.span)
         count, between = prod(map(len, parts)), sum(map(_atom_count, gaps))
         each = between + sum(max(map(_size, part), default=0) for part in parts)
-        halves = max((len(aim.options) for part in parts for aim in part if aim.options), default=1)
+        halves = max((len(path.options) for part in parts for path in part if path.options), default=1)
         _check_size(node, [len(part) for part in parts], count * each * halves)
         found = parts[0] if count else []
         for gap, written, part in zip(gaps, node.gaps, parts[1:], strict=True):
@@ -162,22 +169,22 @@ class Meaning:
             steps: frozenset[Step] = self._select(node).steps
             return chain(Take(steps), self._passed_over)
         found = self.goals(node)
-        if any(aim.options is not None for aim in found):
+        if any(path.options is not None for path in found):
             raise SourceError("DEPS speaks of two runs, so it cannot be part of a monitor.", node.span)
-        return chain(choice(*(aim.pattern for aim in found)), self._passed_over)
+        return chain(choice(*(path.pattern for path in found)), self._passed_over)
 
 
-def _combined(operation: str, first: list[Aim], second: list[Aim]) -> list[Aim]:
+def _combined(operation: str, first: list[PathPattern], second: list[PathPattern]) -> list[PathPattern]:
     if operation == "UNION":
         return list(dict.fromkeys([*first, *second]))
     others = set(second)
-    return [aim for aim in first if (aim in others) == (operation == "INTERSECT")]
+    return [path for path in first if (path in others) == (operation == "INTERSECT")]
 
 
-def _joined(first: Aim, gap: Pattern, words: str, second: Aim) -> Aim:
+def _joined(first: PathPattern, gap: Pattern, words: str, second: PathPattern) -> PathPattern:
     if second.options is None:
-        return first.changed(lambda single: aims.joined(single, gap, words, second))
-    return second.changed(lambda single: aims.joined(first, gap, words, single))
+        return first.changed(lambda single: path_patterns.joined(single, gap, words, second))
+    return second.changed(lambda single: path_patterns.joined(first, gap, words, single))
 
 
 def _repeated(node: syntax.Repetition, once: Pattern) -> Pattern:
@@ -194,8 +201,8 @@ def _atom_count(pattern: Pattern) -> int:
     return sum(1 for _ in atoms(pattern))
 
 
-def _size(aim: Aim) -> int:
-    return _atom_count(aim.options[0][0].pattern if aim.options else aim.pattern)
+def _size(path: PathPattern) -> int:
+    return _atom_count(path.options[0][0].pattern if path.options else path.pattern)
 
 
 def _check_length(node: syntax.Node, length: int) -> None:
@@ -206,7 +213,7 @@ def _check_length(node: syntax.Node, length: int) -> None:
 
 def _check_size(node: syntax.Node, factors: list[int], atom_count: int) -> None:
     if (count := prod(factors)) > limits.QUERY_GOALS:
-        shown = " × ".join(f"{factor:,}" for factor in factors[:8]) + " × …" * (len(factors) > 8)
+        shown = " × ".join(f"{factor:,}" for factor in factors[:8]) + (" × …" if len(factors) > 8 else "")
         size = f"{count:,}" if count < 10**15 else f"about 10^{count.bit_length() * 3 // 10}"
         total = f"{shown} = {size}" if len(factors) > 1 else size
         cause = f"This makes {total} goals, and the limit is {limits.QUERY_GOALS:,}. Narrow it, as with 'in @FUNC(f)'."
