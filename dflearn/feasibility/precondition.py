@@ -12,10 +12,10 @@ from dflearn.ir.predicates import Junction, Negation, Predicate, PredicateReader
 from dflearn.ir.types import DOUBLE, LONG, Floating, Number, Pointer, Type
 from dflearn.runtime.arguments import Arguments
 from dflearn.runtime.executable import Executable
-from dflearn.runtime.given import Given
 from dflearn.runtime.inputs import Fits, Inputs, Interface
 from dflearn.runtime.machine import Machine
 from dflearn.runtime.memory import OFFSET_BITS, Memory
+from dflearn.runtime.testcase import InputValue
 from dflearn.source import SourceError, UndeclaredName
 
 _STEPS = 100_000
@@ -127,14 +127,14 @@ def _number(terms: Terms, value: values.Value, known: dict[values.Place, Term]) 
 class _Logged(Inputs):
     def __init__(self, text: str, interface: Interface) -> None:
         super().__init__(text, interface)
-        self.log: dict[str, Given] = {}
+        self.log: dict[str, InputValue] = {}
 
-    def take(self, name: str, type: Type, whole: bool = False, fits: Fits | None = None) -> Given | None:
+    def take(self, name: str, type: Type, whole: bool = False, fits: Fits | None = None) -> InputValue | None:
         if given := super().take(name, type, whole, fits):
             self.log[name] = given
         return given
 
-    def note_typed(self, name: str, value: Given) -> None:
+    def note_typed(self, name: str, value: InputValue) -> None:
         self.log[name] = value
 
 

@@ -11,7 +11,7 @@ from dflearn.errors import DflearnError, suggestion
 from dflearn.flow.node_ids import node_id
 from dflearn.flow.pairs import Row
 from dflearn.program.results import Report
-from dflearn.runtime.given import written
+from dflearn.runtime.testcase import written
 from dflearn.subject import Subject
 from dflearn.suites.reading import read_suite, separated
 from dflearn.topics.test_comp.reading import CompetitionSuite, is_competition_suite, read_property

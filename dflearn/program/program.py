@@ -22,7 +22,7 @@ from dflearn.flow.paths import Listing
 from dflearn.languages.graph import description
 from dflearn.program.arguments import Arguments, NodeName, Query, Test, Tests, UseName
 from dflearn.program.results import Paths, Report, RunResult, Spanning
-from dflearn.runtime.given import written
+from dflearn.runtime.testcase import written
 from dflearn.subject import Subject
 from dflearn.topics.experiments import results
 from dflearn.topics.experiments.comparison import USUAL

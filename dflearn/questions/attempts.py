@@ -10,8 +10,8 @@ from dflearn.coverage.measure import Measured, Meter
 from dflearn.errors import DflearnError
 from dflearn.questions.grades import UnreadableAnswer
 from dflearn.questions.scanning import lists_paths, uncommented, within_limit
-from dflearn.runtime.given import without_label
 from dflearn.runtime.intake import Intake, intake
+from dflearn.runtime.testcase import without_label
 from dflearn.subject import Subject
 from dflearn.suites.reading import separated
 from dflearn.views.words import clipped, printable

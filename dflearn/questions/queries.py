@@ -25,7 +25,7 @@ from dflearn.questions.query_proofs import Proofs
 from dflearn.questions.question import Key, Question
 from dflearn.questions.scanning import within_limit
 from dflearn.subject import Subject
-from dflearn.subject.trials import Observer, Outcome, Trials, guides
+from dflearn.subject.boundaries import BoundarySearch, Observation, Observer, guides
 from dflearn.views.words import clipped, printable
 
 _COMMENT = re.compile(r"(?:^|[ \t])#.*|^[ \t]*```\w*[ \t]*$", re.MULTILINE)
@@ -116,7 +116,9 @@ class WriteQuery(Question):
 
     def assess(self, answer: str) -> Grade:
         query = self._answer(answer)
-        trials = Trials(self.subject, [self._model, Observer(query), *guides(self.subject, query)], self.key["tests"])
+        trials = BoundarySearch(
+            self.subject, [self._model, Observer(query), *guides(self.subject, query)], self.key["tests"]
+        )
         trials.search(_TRIES_FOR_AN_ANSWER)
         proofs = Proofs(self.subject, self._model.query, query, trials, self.key["accidents"])
         unproved = proofs.unproved() if graded(self._model.query, query, proofs.rows).score else []
@@ -176,9 +178,9 @@ def _lines_in(query: Query) -> Iterator[Named]:
 
 def _key(subject: Subject, query: Query, goals: Sequence[Goal], tests: Sequence[str], tries: int) -> Key:
     """The tests that are stored meet all the `goals`. That is why an equivalent answer cannot lose marks."""
-    trials = Trials(subject, [Observer(query), *guides(subject, query)], tests)
+    trials = BoundarySearch(subject, [Observer(query), *guides(subject, query)], tests)
     trials.search(tries)
-    outcomes: dict[str, Outcome] = {test: row[0] for test, row in trials.rows.items() if row and row[0].passes}
+    outcomes: dict[str, Observation] = {test: row[0] for test, row in trials.rows.items() if row and row[0].passes}
     witnesses: dict[Goal, str] = {}
     for test in sorted(outcomes, key=lambda test: (bool(outcomes[test].accident), len(test))):
         witnesses = dict.fromkeys(outcomes[test].met, test) | witnesses

@@ -8,7 +8,7 @@ from dflearn.fql.comparing import Comparison, Demand, demands, evading, small_su
 from dflearn.fql.query import Query
 from dflearn.questions.explanations import joined
 from dflearn.questions.grades import Grade, Marks, Reason
-from dflearn.subject.trials import Outcome, Row, having
+from dflearn.subject.boundaries import Observation, Row, having
 from dflearn.views.words import clipped, counted, printable
 
 MOST_NOTES = 5
@@ -35,7 +35,7 @@ def graded(model: Query, answer: Query, rows: Mapping[str, Row]) -> Grade:
     return Grade(float(score), (*mistakes, *notes, *_unmet(answer, mine)))
 
 
-def _demands(query: Query, outcomes: Sequence[Outcome], with_passing: bool) -> list[Demand]:
+def _demands(query: Query, outcomes: Sequence[Observation], with_passing: bool) -> list[Demand]:
     return demands(query.goals, having(it.met if it.passes or not with_passing else () for it in outcomes))
 
 
@@ -84,7 +84,9 @@ def _suite(wanted: Sequence[Demand], allowed: int, tests: Sequence[str]) -> str:
     return joined(chosen, "and") if 0 < len(chosen) <= _MOST_TESTS_SHOWN else ""
 
 
-def _about_passing(tests: Sequence[str], theirs: Sequence[Outcome], mine: Sequence[Outcome]) -> Iterator[Reason]:
+def _about_passing(
+    tests: Sequence[str], theirs: Sequence[Observation], mine: Sequence[Observation]
+) -> Iterator[Reason]:
     yield Reason("wrong", "The cover clause is right. The mistake is in the passing clause, or the lack of one.")
     for allows, words in ((True, "lets the test <{}> count, and the aim does not"), (False, "rules out <{}>")):
         runs = zip(tests, theirs, mine, strict=True)
@@ -93,7 +95,7 @@ def _about_passing(tests: Sequence[str], theirs: Sequence[Outcome], mine: Sequen
             yield Reason("note", f"Your query {words.format(test)}{', which the aim allows' * (not allows)}.")
 
 
-def _unmet(answer: Query, outcomes: Sequence[Outcome]) -> Iterator[Reason]:
+def _unmet(answer: Query, outcomes: Sequence[Observation]) -> Iterator[Reason]:
     met = pairing.completed(answer.goals, frozenset().union(*(it.met for it in outcomes if it.passes)))
     if unmet := [goal.name for goal in answer.goals if goal not in met]:
         names = printable(clipped(", ".join(unmet), LISTED_CHARACTERS))

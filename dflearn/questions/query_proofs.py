@@ -8,7 +8,7 @@ from dflearn.coverage.goals import Goal, PatternGoal
 from dflearn.coverage.patterns import At, Chain, Choice, Pattern, Repeat, Take
 from dflearn.fql.query import Query
 from dflearn.subject import Subject
-from dflearn.subject.trials import Row, Trials, having
+from dflearn.subject.boundaries import BoundarySearch, Row, having
 
 if TYPE_CHECKING:
     from dflearn.feasibility.implication import Implications
@@ -31,7 +31,7 @@ class Proofs:
     """
 
     def __init__(
-        self, subject: Subject, model: Query, answer: Query, trials: Trials, faulting_lines: list[int]
+        self, subject: Subject, model: Query, answer: Query, trials: BoundarySearch, faulting_lines: list[int]
     ) -> None:
         self._subject, self._model, self._answer = subject, model, answer
         self._trials, self._faulting_lines = trials, faulting_lines

@@ -8,9 +8,9 @@ from dflearn.ir.analysis.regions import Kind, Region, Regions
 from dflearn.ir.code import Function
 from dflearn.ir.types import CHAR, Array, Integer, Pointer, Struct, Type, is_character
 from dflearn.ir.values import Variable
-from dflearn.runtime.given import Given
 from dflearn.runtime.inputs import Inputs
 from dflearn.runtime.memory import Memory, Object
+from dflearn.runtime.testcase import InputValue
 
 
 class Arguments:
@@ -25,13 +25,13 @@ class Arguments:
         self.objects: list[Object] = []
         given = inputs.parameters
         if takes_arguments:
-            words = [Given("", word, '"') for word in (b"program", *inputs.arguments)]
-            null = Given("", b"NULL")
-            values = [Given("", b"%d" % len(words)), Given(parts=(*words, null)), Given(parts=(null,))]
+            words = [InputValue("", word, '"') for word in (b"program", *inputs.arguments)]
+            null = InputValue("", b"NULL")
+            values = [InputValue("", b"%d" % len(words)), InputValue(parts=(*words, null)), InputValue(parts=(null,))]
             given = dict(zip(entry.parameters, values, strict=False))
         self.values = tuple(self._argument(parameter, given.get(parameter)) for parameter in entry.parameters)
 
-    def _argument(self, parameter: Variable, given: Given | None) -> Any:
+    def _argument(self, parameter: Variable, given: InputValue | None) -> Any:
         holder = Object(0, self._regions.of(parameter), parameter.type.size)
         if given is None:
             region = self._regions.input(holder.region, 0)
@@ -44,7 +44,7 @@ class Arguments:
         self.objects.append(self._memory.allocate(region, cells * region.type.element.size))
         return self.objects[-1]
 
-    def _fill(self, holder: Object, offset: int, type: Type, given: Given, name: str) -> None:
+    def _fill(self, holder: Object, offset: int, type: Type, given: InputValue, name: str) -> None:
         if isinstance(type, Pointer):
             holder.put(offset, type, 0 if given.is_null else self._pointee(holder, offset, type, given, name))
         elif isinstance(type, Array):
@@ -58,7 +58,7 @@ class Arguments:
         else:
             holder.put(offset, type, self._inputs.number(given, type, name))
 
-    def _struct(self, holder: Object, offset: int, type: Struct, given: Given, name: str) -> None:
+    def _struct(self, holder: Object, offset: int, type: Struct, given: InputValue, name: str) -> None:
         parts = given.parts or ()
         named = {part.name or member: part for part, member in zip(parts, type.members, strict=False)}
         if len(parts) != len(type.members) or named.keys() != type.members.keys():
@@ -66,7 +66,7 @@ class Arguments:
         for member in type.members.values():
             self._fill(holder, offset + member.offset, member.type, named[member.name], f"{name}.{member.name}")
 
-    def _pointee(self, holder: Object, offset: int, type: Pointer, given: Given, name: str) -> int:
+    def _pointee(self, holder: Object, offset: int, type: Pointer, given: InputValue, name: str) -> int:
         region = self._regions.input(holder.region, layout.field_index(holder.region.type, offset))
         if region is None:
             raise self._inputs.misfit(f"{name} has type {type}, so a test can only give it NULL")
@@ -80,12 +80,12 @@ class Arguments:
         return made.address
 
 
-def _cells(element: Type, given: Given) -> list[Given] | None:
+def _cells(element: Type, given: InputValue) -> list[InputValue] | None:
     """The cells of an array, or None if the value is that of a single cell. A string ends with a zero."""
     if given.parts is not None:
         return None if isinstance(element, Struct) and given.braced else list(given.parts)
     # A spreadsheet drops the quotes round "123", so for plain char a number is text too.
     is_word = element is CHAR or (given.number is None and is_character(element))
     if isinstance(element, Integer) and (is_word or given.quoted == '"' or (given.quoted and len(given.text) != 1)):
-        return [Given("", bytes([byte]), "'") for byte in given.text + b"\0"]
+        return [InputValue("", bytes([byte]), "'") for byte in given.text + b"\0"]
     return None

@@ -13,10 +13,10 @@ from dflearn.ir.analysis.analyse import ModuleAnalysis
 from dflearn.ir.code import LibraryCall
 from dflearn.ir.types import Floating, Integer, Pointer, Type, is_text
 from dflearn.ir.values import Variable
-from dflearn.runtime.given import Given, misfit, parse_test, without_call
 from dflearn.runtime.keyboard import Keyboard
+from dflearn.runtime.testcase import InputValue, misfit, parse_test, without_call
 
-Fits = Callable[[Given], bool]
+Fits = Callable[[InputValue], bool]
 
 
 @dataclass(frozen=True)
@@ -107,21 +107,21 @@ class Inputs:
             raise self.misfit('stdin is text, such as stdin="two words"')
         self.stdin = b"".join(stream.text for stream in streams) if streams else None
         values = [value for value in values if value.name.lower() != "stdin"]
-        self.parameters: dict[Variable, Given] = {}
+        self.parameters: dict[Variable, InputValue] = {}
         self.arguments: list[bytes] = []
         if interface.takes_arguments:
             self.arguments = [part.text for value in values for part in value.parts or [value]]
             values = []
         else:
             values = self._bind([self._respelt(value) for value in values])
-        self._queues: dict[str, deque[tuple[int, Given]]] = {}
+        self._queues: dict[str, deque[tuple[int, InputValue]]] = {}
         for position, value in enumerate(values):
             self._queues.setdefault(value.name, deque()).append((position, value))
 
     def misfit(self, cause: str) -> BadTest:
         return misfit(self.text, cause)
 
-    def _respelt(self, value: Given) -> Given:
+    def _respelt(self, value: InputValue) -> InputValue:
         """Letter case does not matter where only one input fits."""
         names = self._interface.names
         alike = [name for name in names if name.lower() == value.name.lower()]
@@ -132,7 +132,7 @@ class Inputs:
         hint = suggestion(value.name, names) or (f" It has: {', '.join(names)}." if names else " It has none.")
         raise self.misfit(f"the program has no input named '{value.name}'.{hint}".removesuffix(".").removesuffix("?"))
 
-    def _bind(self, values: list[Given]) -> list[Given]:
+    def _bind(self, values: list[InputValue]) -> list[InputValue]:
         """Give the parameters their values, and return those left for reads."""
         interface = self._interface
         for by_name in (True, False):
@@ -154,7 +154,7 @@ class Inputs:
                 raise self.misfit(f"'{value.name}' is given twice")
         return values
 
-    def take(self, name: str, type: Type, whole: bool = False, fits: Fits | None = None) -> Given | None:
+    def take(self, name: str, type: Type, whole: bool = False, fits: Fits | None = None) -> InputValue | None:
         """The next value for a read: one given under its name, else the first that no other read is named for.
 
         Unless it is taken `whole`, a list gives one value at a time.
@@ -171,22 +171,22 @@ class Inputs:
                 return value
             queue.extendleft((position, replace(part, name=value.name)) for part in reversed(value.parts))
 
-    def _exhausted(self, name: str, type: Type, fits: Fits | None) -> Given | None:
+    def _exhausted(self, name: str, type: Type, fits: Fits | None) -> InputValue | None:
         """What a read of `type` gets when the test has no value left for it. `fits` tells what it could really get."""
         return None
 
-    def note_typed(self, name: str, value: Given) -> None:
+    def note_typed(self, name: str, value: InputValue) -> None:
         """A read has got a number from the `stdin` text."""
 
-    def put_back(self, value: Given) -> None:
+    def put_back(self, value: InputValue) -> None:
         self._queues.setdefault(value.name, deque()).appendleft((-1, value))
 
     @property
-    def unread(self) -> list[Given]:
+    def unread(self) -> list[InputValue]:
         waiting = sorted((item for queue in self._queues.values() for item in queue), key=lambda item: item[0])
         return [value for _, value in waiting]
 
-    def number(self, value: Given, type: Type, name: str) -> int | float:
+    def number(self, value: InputValue, type: Type, name: str) -> int | float:
         """A value as a number of `type`. A single character stands for its code."""
         number = value.number
         if number is None and len(value.text) == 1 and isinstance(type, Integer) and (value.quoted or type.size == 1):
@@ -207,7 +207,7 @@ class Inputs:
         return int(number)
 
 
-def _arguments(text: str) -> tuple[Given, ...]:
+def _arguments(text: str) -> tuple[InputValue, ...]:
     """Arguments are written like any test's values or, failing that, as in a shell, where `mode=fast` is one word."""
     try:
         values = parse_test(text)
@@ -222,5 +222,5 @@ def _arguments(text: str) -> tuple[Given, ...]:
     except ValueError:
         raise misfit(text, "a quote is never closed") from None
     streams = [word for word in split if word.startswith("stdin=")]
-    plain = (Given("", word.encode(errors="replace"), '"') for word in split if word not in streams)
+    plain = (InputValue("", word.encode(errors="replace"), '"') for word in split if word not in streams)
     return (*plain, *(parse_test('stdin="' + word[6:].replace('"', '\\"') + '"')[0] for word in streams))

@@ -7,10 +7,10 @@ from dflearn import limits
 from dflearn.flow.node_ids import read_path
 from dflearn.ir.types import Array, Pointer, Type, is_character
 from dflearn.runtime.arguments import Arguments
-from dflearn.runtime.given import Given, parse_test, without_call, without_label
 from dflearn.runtime.inputs import Fits, Inputs, Interface
 from dflearn.runtime.machine import Machine
 from dflearn.runtime.memory import Memory
+from dflearn.runtime.testcase import InputValue, parse_test, without_call, without_label
 from dflearn.runtime.trace import Runner
 from dflearn.runtime.walks import Walker
 
@@ -58,7 +58,7 @@ def intake(runner: Runner | Walker, test: str, steps: int) -> Intake:
     return Intake(values, (*surplus, *untyped), is_a_set and interface.most_reads is None)
 
 
-def _each_has_a_read(given: tuple[Given, ...], unread: list[Given], interface: Interface) -> bool:
+def _each_has_a_read(given: tuple[InputValue, ...], unread: list[InputValue], interface: Interface) -> bool:
     """Whether the unread values were written one by one, for reads that some other run would reach."""
     if any(value.parts is not None and not value.name for value in given):
         return False
@@ -74,25 +74,25 @@ class _Noting(Inputs):
         self.taken: list[tuple[str, Hashable]] = []
         self.typed = 0
 
-    def take(self, name: str, type: Type, whole: bool = False, fits: Fits | None = None) -> Given | None:
+    def take(self, name: str, type: Type, whole: bool = False, fits: Fits | None = None) -> InputValue | None:
         if value := super().take(name, type, whole, fits):
             cell = type.element if isinstance(type, Array) else type.target if isinstance(type, Pointer) else None
             is_text = cell is not None and is_character(cell) and value.parts is None
             self.taken += [(name, leaf.text if is_text else _code(leaf)) for leaf in value.leaves]
         return value
 
-    def put_back(self, value: Given) -> None:
+    def put_back(self, value: InputValue) -> None:
         """A read took only the first character of a string."""
         super().put_back(value)
         name, text = self.taken.pop()
         self.taken.append((name, text[-len(value.text) - 1] if isinstance(text, bytes) else text))
 
-    def note_typed(self, name: str, value: Given) -> None:
+    def note_typed(self, name: str, value: InputValue) -> None:
         self.taken.append((name, _code(value)))
         self.typed += 1
 
 
-def _code(value: Given) -> Hashable:
+def _code(value: InputValue) -> Hashable:
     """A number's value, a character's code, or else the text."""
     if value.number is not None:
         return value.number

@@ -11,12 +11,12 @@ from dflearn.ir.code import LibraryCall
 from dflearn.ir.types import Array, Number, Pointer, Type, is_text
 from dflearn.runtime.executable import Executable
 from dflearn.runtime.frames import Frame
-from dflearn.runtime.given import Given, misfit
 from dflearn.runtime.inputs import Fits, Inputs, Interface
 from dflearn.runtime.library import Library, reading, scanning
 from dflearn.runtime.library.call import Call
 from dflearn.runtime.machine import Machine
 from dflearn.runtime.memory import codec
+from dflearn.runtime.testcase import InputValue, misfit
 
 
 def check_count(tests: Sequence[str]) -> None:
@@ -32,10 +32,10 @@ class NotedInputs(Inputs):
     def __init__(self, text: str, interface: Interface) -> None:
         super().__init__(text, interface)
         self.taken_whole: set[str] = set()
-        self._taken: list[Given] = []
-        self._returned: list[Given] = []
+        self._taken: list[InputValue] = []
+        self._returned: list[InputValue] = []
 
-    def take(self, name: str, type: Type, whole: bool = False, fits: Fits | None = None) -> Given | None:
+    def take(self, name: str, type: Type, whole: bool = False, fits: Fits | None = None) -> InputValue | None:
         value = super().take(name, type, whole, fits)
         if self._returned and value is self._returned[-1]:
             self._returned.pop()
@@ -44,12 +44,12 @@ class NotedInputs(Inputs):
             self.taken_whole.update([name] if whole else [])
         return value
 
-    def put_back(self, value: Given) -> None:
+    def put_back(self, value: InputValue) -> None:
         super().put_back(value)
         self._returned.append(value)
 
     @property
-    def every_value(self) -> list[Given]:
+    def every_value(self) -> list[InputValue]:
         """Those that were read, each named for its read, and then the rest."""
         return self._taken + [value for value in self.unread if not any(value is back for back in self._returned)]
 

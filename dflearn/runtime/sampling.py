@@ -9,9 +9,9 @@ from dflearn.ir.code import Branch, LibraryCall, Module
 from dflearn.ir.library import READS_THE_TEST
 from dflearn.ir.types import BOOL, CHAR, INT, Array, Floating, Integer, Pointer, Struct, Type, is_character
 from dflearn.ir.values import Storage, Variable
-from dflearn.runtime.given import Given, parse_test, quoted
 from dflearn.runtime.inputs import Fits, Inputs, Interface
 from dflearn.runtime.machine import Machine
+from dflearn.runtime.testcase import InputValue, parse_test, quoted
 from dflearn.runtime.trace import Runner
 
 SAMPLE_STEPS = 2_000
@@ -138,7 +138,7 @@ class _Improvised(Inputs):
         self._ended = False
         self.made: list[str] = []
 
-    def _exhausted(self, name: str, type: Type, fits: Fits | None) -> Given | None:
+    def _exhausted(self, name: str, type: Type, fits: Fits | None) -> InputValue | None:
         self._ended = self._ended or self.keyboard.ended or not self._sampler.wants_more(len(self.made))
         for _ in range(0 if self._ended else _TRIES_A_READ):
             value = self._sampler.value(Array(type.target, None) if isinstance(type, Pointer) else type)

@@ -4,8 +4,8 @@ from typing import Any
 
 from dflearn.ir import operators
 from dflearn.ir.types import CHAR, FLOAT, Array, Floating, Pointer, Struct, Type
-from dflearn.runtime.given import quoted
 from dflearn.runtime.memory import FUNCTIONS, OFFSET_BITS, Memory, codec
+from dflearn.runtime.testcase import quoted
 
 
 def shortest(value: float, type: Type) -> float:

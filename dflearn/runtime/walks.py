@@ -11,7 +11,7 @@ from dflearn.flow.graph import Edge, Node
 from dflearn.flow.node_ids import part_of, path_text, read_path
 from dflearn.flow.pairs import PairKey, key_of
 from dflearn.flow.worklist import reverse_postorder
-from dflearn.runtime.given import misfit, without_label
+from dflearn.runtime.testcase import misfit, without_label
 from dflearn.runtime.trace import Listener, Move, Trace
 
 

@@ -14,7 +14,7 @@ from dflearn.errors import DflearnError
 from dflearn.feasibility.verdict_cache import VerdictCache
 from dflearn.flow.conventions import Conventions
 from dflearn.progress import progress, until_interrupted
-from dflearn.runtime.given import misfit
+from dflearn.runtime.testcase import misfit
 from dflearn.runtime.trace import Trace
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from dflearn.fql.query import Query
 from dflearn.runtime.sampling import Sampler
 from dflearn.runtime.trace import Runner
 from dflearn.subject import Subject
-from dflearn.subject.trials import Observer, Trials
+from dflearn.subject.boundaries import BoundarySearch, Observer
 
 _SAMPLES, _TRIES, _NEAR_BORDERS = 200, 1_500, 200
 
@@ -19,7 +19,9 @@ def probing_tests(subject: Subject, given: Sequence[str] = ()) -> list[str]:
     """
     assert isinstance(subject.runner, Runner) and subject.analysis
     tests = [*given, *islice(Sampler(subject.runner, 0).tests(), _SAMPLES)]
-    trials = Trials(subject, [Observer(Query(subject.analysis, "cover @CONDITIONEDGE", subject.language))], tests)
+    trials = BoundarySearch(
+        subject, [Observer(Query(subject.analysis, "cover @CONDITIONEDGE", subject.language))], tests
+    )
     trials.search(_TRIES)
     rows = {test: row for test in (*tests, *trials.telling(_NEAR_BORDERS)) if (row := trials.rows[test])}
     return sorted(rows, key=lambda test: (bool(rows[test][0].accident), len(test)))

@@ -10,8 +10,8 @@ from pathlib import Path
 from dflearn.errors import BadTest, suggestion
 from dflearn.files import read_text
 from dflearn.ir.types import Floating, Integer, is_text
-from dflearn.runtime.given import Given, parse_test, quoted, tests_on
 from dflearn.runtime.inputs import Interface
+from dflearn.runtime.testcase import InputValue, parse_test, quoted, tests_on
 from dflearn.runtime.trace import Runner
 from dflearn.runtime.walks import Walker
 
@@ -69,7 +69,7 @@ def _separated(line: str, runner: Runner | Walker) -> list[str]:
     return [_as_a_test(leaf) for leaf in replace(values[0], name="").leaves]
 
 
-def _holds_tests(value: Given, interface: Interface) -> bool:
+def _holds_tests(value: InputValue, interface: Interface) -> bool:
     """Whether it is a list of what the program takes only one of."""
     if value.parts is None or not value.leaves or interface.optional or interface.takes_arguments:
         return False
@@ -81,7 +81,7 @@ def _holds_tests(value: Given, interface: Interface) -> bool:
     return isinstance(type, Integer | Floating) or (is_text(type) and all(it.quoted == '"' for it in value.leaves))
 
 
-def _as_a_test(value: Given) -> str:
+def _as_a_test(value: InputValue) -> str:
     text = quoted(value.text, value.quoted) if value.quoted else value.text.decode(errors="replace")
     return f"{value.name}={text}" if value.name else text
 

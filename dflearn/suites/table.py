@@ -11,10 +11,10 @@ from pathlib import Path
 from dflearn import limits
 from dflearn.errors import DflearnError
 from dflearn.flow.node_ids import path_text
-from dflearn.runtime.given import Given, parse_test, quoted, without_call
 from dflearn.runtime.inputs import Inputs
 from dflearn.runtime.machine import Machine
 from dflearn.runtime.recording import NotedInputs, check_count
+from dflearn.runtime.testcase import InputValue, parse_test, quoted, without_call
 from dflearn.runtime.trace import Runner, Trace
 from dflearn.subject import Subject
 from dflearn.suites.reading import parse_sheet, separated
@@ -69,7 +69,7 @@ def _cells(runner: Runner, test: str, steps: int) -> dict[str, list[str]]:
     cells: dict[str, list[str]] = defaultdict(list)
     for parameter, value in inputs.parameters.items():
         cells[parameter.name].append(_written(value))
-    reads: dict[str, list[Given]] = defaultdict(list)
+    reads: dict[str, list[InputValue]] = defaultdict(list)
     for value in inputs.every_value:
         reads[value.name].append(value)
     for name, values in reads.items():
@@ -78,7 +78,7 @@ def _cells(runner: Runner, test: str, steps: int) -> dict[str, list[str]]:
         cells[name] += [f"[{', '.join(texts)}]"] if is_list else texts
     if inputs.stdin is not None or not cells:
         # A row with no value in it would be skipped.
-        cells["stdin"].append(_written(Given("", inputs.stdin or b"", '"')))
+        cells["stdin"].append(_written(InputValue("", inputs.stdin or b"", '"')))
     return cells
 
 
@@ -102,15 +102,17 @@ def _whole_test(subject: Subject, test: str) -> str:
     if not interface.takes_arguments:
         return ", ".join(map(_named, parse_test(without_call(test, interface.function))))
     inputs = Inputs(test, interface)
-    values = [Given("", word, "" if _is_plain(word.decode(errors="replace")) else '"') for word in inputs.arguments]
-    return " ".join(map(_named, values + ([] if inputs.stdin is None else [Given("stdin", inputs.stdin, '"')])))
+    values = [
+        InputValue("", word, "" if _is_plain(word.decode(errors="replace")) else '"') for word in inputs.arguments
+    ]
+    return " ".join(map(_named, values + ([] if inputs.stdin is None else [InputValue("stdin", inputs.stdin, '"')])))
 
 
-def _named(value: Given) -> str:
+def _named(value: InputValue) -> str:
     return f"{value.name}={_written(value)}" if value.name else _written(value)
 
 
-def _written(value: Given) -> str:
+def _written(value: InputValue) -> str:
     """Text keeps its quotes, so that it cannot start a formula. Some spreadsheets would cut it at a semicolon."""
     if value.parts is not None:
         parts = ", ".join(_named(part if value.braced else replace(part, name="")) for part in value.parts)

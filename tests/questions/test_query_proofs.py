@@ -67,7 +67,7 @@ def test_a_difference_on_long_runs_never_gets_quiet_full_marks(source, model, an
 
 
 def test_the_solver_alone_agrees_with_running_every_input(monkeypatch):
-    monkeypatch.setattr("dflearn.subject.trials.Trials.search", lambda self, tries: None)
+    monkeypatch.setattr("dflearn.subject.boundaries.BoundarySearch.search", lambda self, tries: None)
     source = "int h(int a, int b) {\nint s = 0;\nwhile (s < a) {\nif (s == b)\na--;\ns++;\n}\nreturn s;\n}"
     subject = program(source, "h").assuming(Assumptions("a >= 0 && a < 14 && b >= 0 && b < 14"))
     inputs = [f"a={a}, b={b}" for a, b in product(range(14), repeat=2)]

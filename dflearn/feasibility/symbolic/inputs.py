@@ -13,8 +13,8 @@ from dflearn.ir import layout, operators
 from dflearn.ir.analysis.regions import Region, Regions
 from dflearn.ir.types import CHAR, INT, LONG, Array, Floating, Integer, Pointer, Struct, Type, is_character
 from dflearn.ir.values import Variable
-from dflearn.runtime.given import quoted
 from dflearn.runtime.showing import number_text
+from dflearn.runtime.testcase import quoted
 
 _SMALL, _MODEST = 12, 10_000
 _MOST_OBJECTS = 24

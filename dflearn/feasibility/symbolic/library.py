@@ -19,9 +19,9 @@ from dflearn.ir.analysis.regions import Regions
 from dflearn.ir.code import ArgumentEffect, LibraryCall
 from dflearn.ir.types import CHAR, INT, LONG, UCHAR, Array, Floating, Integer, Number, Pointer, is_character
 from dflearn.ir.values import Role
-from dflearn.runtime.given import quoted
 from dflearn.runtime.library import has_bad_format
 from dflearn.runtime.library.numbers import CLASSES
+from dflearn.runtime.testcase import quoted
 
 _LETTERS = 16
 """Strings shorter than this are followed letter by letter."""

@@ -5,20 +5,20 @@ from dataclasses import replace
 
 from dflearn.errors import BadTest
 from dflearn.ir.types import CHAR, INT, Array, Type
-from dflearn.runtime.given import Given
 from dflearn.runtime.inputs import Inputs
 from dflearn.runtime.keyboard import ANY, SPACE
 from dflearn.runtime.library.scanning import EOF, Conversion
 from dflearn.runtime.memory import codec
+from dflearn.runtime.testcase import InputValue
 
 _TEXT = Array(CHAR, None)
 _USE_STDIN = 'To give the input as it is typed, write stdin="..."'
 
 
-def _take(inputs: Inputs, name: str, type: Type, typed: Callable[[Given], bytes]) -> Given | None:
+def _take(inputs: Inputs, name: str, type: Type, typed: Callable[[InputValue], bytes]) -> InputValue | None:
     """`typed` gives the characters that a value stands for, and refuses one that the read could never get."""
 
-    def fits(given: Given) -> bool:
+    def fits(given: InputValue) -> bool:
         try:
             return inputs.keyboard.allows(typed(given))
         except BadTest:
@@ -33,7 +33,7 @@ def character(inputs: Inputs, name: str, function: str, after_space: bool = Fals
     """A string gives one character at a time."""
     keyboard = inputs.keyboard
 
-    def typed(given: Given) -> bytes:
+    def typed(given: InputValue) -> bytes:
         text = given.text.lstrip() if after_space and given.quoted == '"' else given.text
         if given.number is not None:
             code = int(inputs.number(given, CHAR if function == "%c" else INT, name))
@@ -62,7 +62,7 @@ def line(inputs: Inputs, name: str) -> bytearray:
     """The text that fgets takes from. Each value is one line."""
     keyboard = inputs.keyboard
 
-    def typed(given: Given) -> bytes:
+    def typed(given: InputValue) -> bytes:
         return given.text.removesuffix(b"\n") + b"\n"
 
     if b"\n" not in keyboard.left and (given := _take(inputs, name, _TEXT, typed)):
@@ -97,7 +97,7 @@ def converted(inputs: Inputs, name: str, conversion: Conversion, after_space: bo
         code = character(inputs, name, "%c", after_space)
         return None if code is None else bytes([code])
 
-    def typed(given: Given) -> bytes:
+    def typed(given: InputValue) -> bytes:
         if conversion.is_text:
             text = given.text[: width or None]
             if conversion.pattern.fullmatch(text) and not (after_space and text[0] in SPACE):

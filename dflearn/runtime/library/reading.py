@@ -3,18 +3,18 @@
 from dflearn.ir import standard
 from dflearn.ir.operators import Trap
 from dflearn.ir.types import Array, Type, is_character
-from dflearn.runtime.given import Given
 from dflearn.runtime.library import from_values, scanning
 from dflearn.runtime.library.call import Call, Functions
 from dflearn.runtime.library.scanning import EOF, Conversion
 from dflearn.runtime.memory import codec
+from dflearn.runtime.testcase import InputValue
 
 
 def _no_input(name: str) -> Trap:
     return Trap("no-input", f"the test has no value left for {name or 'this read'}")
 
 
-def _next_value(call: Call, name: str, type: Type) -> Given:
+def _next_value(call: Call, name: str, type: Type) -> InputValue:
     """The test's next value, or failing that the next word of its stdin."""
     if given := call.streams.inputs.take(name, type):
         return given
@@ -22,7 +22,7 @@ def _next_value(call: Call, name: str, type: Type) -> Given:
     if not text or not (words := text.split(None, 1)):
         raise _no_input(name)
     del text[: text.index(words[0]) + len(words[0])]
-    call.streams.inputs.note_typed(name, given := Given(name, bytes(words[0])))
+    call.streams.inputs.note_typed(name, given := InputValue(name, bytes(words[0])))
     return given
 
 

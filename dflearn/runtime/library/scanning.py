@@ -9,10 +9,10 @@ from dflearn.ir import operators, types
 from dflearn.ir.code import LibraryCall
 from dflearn.ir.operators import Trap
 from dflearn.ir.types import Floating, Integer, Pointer, Type
-from dflearn.runtime.given import Given
 from dflearn.runtime.keyboard import ANY, Characters
 from dflearn.runtime.library.call import Call
 from dflearn.runtime.memory import codec
+from dflearn.runtime.testcase import InputValue
 
 EOF = -1
 
@@ -151,7 +151,7 @@ def scan(call: Call, first: int, text: bytearray) -> tuple[int, bool]:
         if directive.argument is not None:
             call.write(directive.argument, data := _stored(directive, word))
             if call.instruction.names and not directive.is_text:
-                number = Given(text=repr(*codec(directive.type).unpack(data)).encode())
+                number = InputValue(text=repr(*codec(directive.type).unpack(data)).encode())
                 call.streams.inputs.note_typed(call.instruction.names[assigned], number)
             assigned += 1
     return assigned, looks_ahead and not text

@@ -10,11 +10,11 @@ from dflearn.ir.types import CHAR, UCHAR, VOID, Array, Number, Pointer, Struct, 
 from dflearn.ir.values import Storage, Variable
 from dflearn.languages.c.parsing.syntax import Dialect
 from dflearn.runtime.executable import Executable
-from dflearn.runtime.given import quoted
 from dflearn.runtime.library import writing
 from dflearn.runtime.machine import Machine
 from dflearn.runtime.memory import OFFSET_BITS, Object, codec
 from dflearn.runtime.showing import number_text, value_text
+from dflearn.runtime.testcase import quoted
 
 _RESULT = "the result"
 _PRINTING = writing.FUNCTIONS.keys() - {"sprintf", "snprintf", "fflush"}

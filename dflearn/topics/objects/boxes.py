@@ -8,8 +8,8 @@ from typing import NamedTuple
 from dflearn import limits
 from dflearn.ir.analysis.regions import Kind
 from dflearn.ir.types import CHAR, Array, Pointer, Struct, Type
-from dflearn.runtime.given import quoted
 from dflearn.runtime.memory import OFFSET_BITS, Object
+from dflearn.runtime.testcase import quoted
 from dflearn.topics.objects.graph import Part
 from dflearn.topics.objects.heap import key_of
 from dflearn.topics.objects.outline import Outline, Stretch

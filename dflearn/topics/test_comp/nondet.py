@@ -18,11 +18,11 @@ from dflearn.ir.types import Floating, Type
 from dflearn.languages.c.parsing.syntax import Dialect
 from dflearn.runtime.executable import Executable
 from dflearn.runtime.frames import Frame
-from dflearn.runtime.given import misfit
 from dflearn.runtime.inputs import Inputs
 from dflearn.runtime.library import Exit, Library
 from dflearn.runtime.machine import Machine
 from dflearn.runtime.showing import number_text
+from dflearn.runtime.testcase import misfit
 from dflearn.runtime.trace import Runner
 from dflearn.source import SourceError, Token
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from dflearn.ir import standard
 from dflearn.ir.types import BOOL, FLOAT, LONG, UINT, ULONG, Array, Floating, Integer, Pointer, Signature, Struct, Type
-from dflearn.runtime.given import quoted
 from dflearn.runtime.showing import number_text
+from dflearn.runtime.testcase import quoted
 
 _SUFFIXES: dict[Type, str] = {UINT: "U", LONG: "L", ULONG: "UL", FLOAT: "f"}
 _STREAMS = {standard.STDIN: "stdin", standard.STDOUT: "stdout", standard.STDERR: "stderr"}

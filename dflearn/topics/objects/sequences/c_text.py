@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dflearn.errors import DflearnError
 from dflearn.ir.types import CHAR, Type
 from dflearn.languages.c.driver import spelling
-from dflearn.runtime.given import quoted
+from dflearn.runtime.testcase import quoted
 from dflearn.topics.objects.sequences.catalogue import Catalogue
 from dflearn.topics.objects.sequences.steps import Constant, Kind, Operation
 

@@ -44,14 +44,14 @@ Hole = tuple[int, int, Number | Letter | Items]
 
 
 @dataclass(frozen=True)
-class Dial:
+class Axis:
     """A test with holes, all filled from one setting. Tests that differ only in that setting have equal dials."""
 
     between: tuple[str, ...]
     fillers: tuple[Number | Letter | Items, ...]
 
     @classmethod
-    def of(cls, test: str, holes: list[Hole]) -> "Dial":
+    def of(cls, test: str, holes: list[Hole]) -> "Axis":
         starts, ends, fillers = zip(*sorted(holes, key=lambda hole: hole[0]), strict=True)
         return cls(tuple(test[a:b] for a, b in zip((0, *ends), (*starts, None), strict=True)), fillers)
 
@@ -62,27 +62,27 @@ class Dial:
         return "".join(f"{text}{value}" for text, value in zip(self.between, (*filled, ""), strict=True))
 
 
-def dials(test: str) -> Iterator[tuple[Dial, float]]:
+def axes(test: str) -> Iterator[tuple[Axis, float]]:
     """Each with its setting in this test."""
     numbers = list(values(test))
     for match, value in numbers:
-        yield Dial.of(test, [(*match.span(), Number())]), value
+        yield Axis.of(test, [(*match.span(), Number())]), value
     for sequence in _SEQUENCE.finditer(test):
         if sequence[1] is not None:
             items, span = Items(tuple(_LETTER.findall(sequence[1])) or ("a",), ""), sequence.span(1)
-            yield Dial.of(test, [(*span, items)]), len(items.items)
+            yield Axis.of(test, [(*span, items)]), len(items.items)
             for letter in _LETTER.finditer(test, *span):
-                yield Dial.of(test, [(*letter.span(), Letter())]), ord(letter[0][-1])
+                yield Axis.of(test, [(*letter.span(), Letter())]), ord(letter[0][-1])
         elif sequence[2].strip():
             items, span = Items(tuple(map(str.strip, sequence[2].split(","))), ", "), sequence.span(2)
             sizes = [it for it, value in numbers if value == len(items.items) and it.start() not in range(*span)]
-            yield Dial.of(test, [(*span, items), *((*it.span(), Number()) for it in sizes[:1])]), len(items.items)
+            yield Axis.of(test, [(*span, items), *((*it.span(), Number()) for it in sizes[:1])]), len(items.items)
     for _, first in numbers:
         if len(equal := [match for match, value in numbers if value == first]) > 1:
-            yield Dial.of(test, [(*match.span(), Number()) for match in equal]), first
+            yield Axis.of(test, [(*match.span(), Number()) for match in equal]), first
     if len(numbers) > 1:
         first = numbers[0][1]
-        yield Dial.of(test, [(*match.span(), Number(value - first)) for match, value in numbers]), first
+        yield Axis.of(test, [(*match.span(), Number(value - first)) for match, value in numbers]), first
 
 
 def values(text: str) -> Iterator[tuple[re.Match[str], float]]:

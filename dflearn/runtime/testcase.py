@@ -31,13 +31,13 @@ _CLOSERS = {"[": "]", "{": "}"}
 
 
 @dataclass(frozen=True)
-class Given:
+class InputValue:
     """One value of a test. A list or struct has `parts`; anything else has `text`, and is `quoted` or not."""
 
     name: str = ""
     text: bytes = b""
     quoted: str = ""
-    parts: "tuple[Given, ...] | None" = None
+    parts: "tuple[InputValue, ...] | None" = None
     braced: bool = False
 
     @property
@@ -56,7 +56,7 @@ class Given:
         return not self.quoted and self.text.lower() == b"null"
 
     @property
-    def leaves(self) -> "list[Given]":
+    def leaves(self) -> "list[InputValue]":
         """The single values in it, in order. One with no name of its own has that of its list."""
         if self.parts is None:
             return [self]
@@ -69,13 +69,13 @@ class Given:
 
 
 @lru_cache(maxsize=256)
-def parse_test(text: str) -> tuple[Given, ...]:
+def parse_test(text: str) -> tuple[InputValue, ...]:
     if len(text) > limits.FILE_BYTES:
         raise BadTest(f"A test is longer than the limit of {limits.FILE_BYTES:,} characters.")
     body = without_label(text)
     if body[:1] + body[-1:] in ("<>", "⟨⟩", "()"):
         body = body[1:-1].strip()
-    stack: list[tuple[str, str, list[Given]]] = [("", "", [])]
+    stack: list[tuple[str, str, list[InputValue]]] = [("", "", [])]
     name = ""
     for piece in _PIECE.finditer(body):
         mark, given = piece["mark"], None
@@ -84,15 +84,15 @@ def parse_test(text: str) -> tuple[Given, ...]:
         if piece["name"]:
             name = piece["name"].lstrip(".")
         elif word := piece["word"] or piece["negative"]:
-            given = Given(name, word.encode(errors="replace"))
+            given = InputValue(name, word.encode(errors="replace"))
         elif piece["string"]:
-            given = Given(name, _unquoted(piece["string"], text), "'" if piece["string"][0] in "'‘" else '"')
+            given = InputValue(name, _unquoted(piece["string"], text), "'" if piece["string"][0] in "'‘" else '"')
         elif mark in _CLOSERS and len(stack) < limits.NESTING:
             stack.append((name, _CLOSERS[mark], []))
             name = ""
         elif mark == stack[-1][1]:
             outer, _, parts = stack.pop()
-            given = Given(outer, parts=_gathered(parts, text), braced=mark == "}")
+            given = InputValue(outer, parts=_gathered(parts, text), braced=mark == "}")
         elif mark not in ",;":
             cause = "a quote is never closed" if mark in "\"'“”" else f"'{mark}' is out of place"
             raise misfit(text, f'{cause}. Write a test as x=5, A=[3,1,2], s="abc"')
@@ -106,20 +106,22 @@ def parse_test(text: str) -> tuple[Given, ...]:
     return _gathered(stack[0][2], text)
 
 
-def _gathered(values: list[Given], test: str) -> tuple[Given, ...]:
+def _gathered(values: list[InputValue], test: str) -> tuple[InputValue, ...]:
     """`A[0]=3, A[1]=1` is the list `A=[3, 1]`. In `A[2]=[3, 1]`, the brackets only repeat the declaration."""
-    gathered: list[Given] = []
-    cells: dict[str, list[Given]] = {}
+    gathered: list[InputValue] = []
+    cells: dict[str, list[InputValue]] = {}
     for value in values:
         name, bracket, index = value.name.partition("[")
         if not bracket or value.parts is not None or value.quoted == '"':
             gathered.append(replace(value, name=name) if bracket else value)
         elif index == f"{len(cells.setdefault(name, []))}]":
-            gathered += [] if cells[name] else [Given(name + "[")]
+            gathered += [] if cells[name] else [InputValue(name + "[")]
             cells[name].append(replace(value, name=""))
         else:
             raise misfit(test, f"{value.name} is out of turn. Give cells in order from 0, or a list: {name}=[3,1,2]")
-    return tuple(Given(v.name[:-1], parts=tuple(cells[v.name[:-1]])) if v.name.endswith("[") else v for v in gathered)
+    return tuple(
+        InputValue(v.name[:-1], parts=tuple(cells[v.name[:-1]])) if v.name.endswith("[") else v for v in gathered
+    )
 
 
 def without_label(text: str) -> str:

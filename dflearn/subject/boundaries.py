@@ -16,7 +16,7 @@ from dflearn.errors import DflearnError
 from dflearn.fql.query import Query
 from dflearn.runtime.sampling import SAMPLE_STEPS
 from dflearn.subject import Subject
-from dflearn.subject.dials import Dial, dials, values
+from dflearn.subject.axes import Axis, axes, values
 
 T = TypeVar("T", bound=Hashable)
 _PREDICATE = re.compile(r"\{[^{}]*\}")
@@ -28,7 +28,7 @@ _MEANT = ("assertion", "abort")
 """The kinds of fault that a program asks for."""
 
 
-class Outcome(NamedTuple):
+class Observation(NamedTuple):
     """What a run is to a query. `met` is by the `cover` clause alone. `accident` is the line of a fault, or 0."""
 
     met: frozenset[Goal]
@@ -47,21 +47,23 @@ class Observer:
         self._meter = Meter(query.runner, (), monitors)
         self.observe = lru_cache(_RUNS_KEPT)(self._observe)
 
-    def _observe(self, test: str, steps: int) -> tuple[Outcome | None, int]:
+    def _observe(self, test: str, steps: int) -> tuple[Observation | None, int]:
         """There is no outcome if the run does not end. Also gives how many steps it took."""
         run = self._meter.measure(test, steps)
         trace, fault = run.trace, run.trace.fault
         if fault and fault.kind == "step-limit":
             return None, steps
         accident = fault.line if fault and fault.kind not in _MEANT else 0
-        return Outcome(run.met, run.met.issuperset(self._passing), frozenset(trace.transitions), accident), trace.steps
+        return Observation(
+            run.met, run.met.issuperset(self._passing), frozenset(trace.transitions), accident
+        ), trace.steps
 
 
-Row = tuple[Outcome, ...]
+Row = tuple[Observation, ...]
 """One outcome for each observer."""
 
 
-class Trials:
+class BoundarySearch:
     """`rows` has every test that was tried, with None if it does not fit the program or does not end."""
 
     def __init__(self, subject: Subject, observers: Sequence[Observer], tests: Iterable[str]) -> None:
@@ -83,16 +85,16 @@ class Trials:
     def search(self, tries: int) -> None:
         """Turn one dial of a test at a time. Where two settings have different outcomes, close in on the border."""
         self._tries, self._steps = tries, tries * _STEPS_FOR_EACH_TRY
-        done: set[Dial] = set()
+        done: set[Axis] = set()
         while self._tries > 0 and self._steps > 0:
             known = len(done)
             for test in self._varied():
-                for index, (dial, value) in enumerate(dials(test)):
+                for index, (axis, value) in enumerate(axes(test)):
                     if self._tries <= 0 or self._steps <= 0:
                         return
-                    if dial not in done:
-                        done.add(dial)
-                        self._sweep(index, dial, value)
+                    if axis not in done:
+                        done.add(axis)
+                        self._sweep(index, axis, value)
             if len(done) == known:
                 return
 
@@ -117,9 +119,9 @@ class Trials:
         groups = sorted(alike.items(), key=lambda group: bool(group[0][0].accident))
         return [test for layer in zip_longest(*(tests for _, tests in groups)) for test in layer if test is not None]
 
-    def _sweep(self, index: int, dial: Dial, value: float) -> None:
+    def _sweep(self, index: int, axis: Axis, value: float) -> None:
         def row_at(number: float) -> Row | None:
-            if (test := dial.at(number)) is None:
+            if (test := axis.at(number)) is None:
                 return None
             if test not in self.rows and self._tries > 0 and self._steps > 0:
                 self._tries -= 1
@@ -136,7 +138,7 @@ class Trials:
                 gaps += [(low, (low + high) // 2), ((low + high) // 2, high)]
                 continue
             for ends in pairwise((low, low + 0.5, high) if row_at(low + 0.5) else (low, high)):
-                self._borders.append((index, dial.at(ends[0]) or "", dial.at(ends[1]) or ""))
+                self._borders.append((index, axis.at(ends[0]) or "", axis.at(ends[1]) or ""))
 
     def _run(self, test: str, steps: int) -> None:
         self.rows[test] = None
