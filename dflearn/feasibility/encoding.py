@@ -107,7 +107,7 @@ class Encoding:
         terms, formula = self.terms, self.formula
         exact = terms.and_(terms.not_(formula.happens([GUESS])), *(loop.none for loop in formula.loops))
         readable = [terms.and_(*formula.small), terms.and_(*formula.modest)]
-        wanted = [*readable, formula.happens([FINISHED]), exact, terms.and_(*formula.wishes)]
+        wanted = [*readable, formula.happens([FINISHED]), exact, terms.and_(*formula.soft_constraints)]
         return [term for term in dict.fromkeys(wanted) if term.value is None]
 
     def tests_for(self, goals: Sequence[Goal], theory: Theory, work: int) -> Iterator[str]:

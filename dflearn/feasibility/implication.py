@@ -143,7 +143,11 @@ class _JointFormula:
         if any(claim.value is False for claim in claims):
             return None
         terms, formula = self._terms, self._formula
-        exact = (terms.not_(formula.happens([GUESS])), *(loop.none for loop in formula.loops), *formula.wishes)
+        exact = (
+            terms.not_(formula.happens([GUESS])),
+            *(loop.none for loop in formula.loops),
+            *formula.soft_constraints,
+        )
         wishes = [terms.and_(*exact, *formula.small), terms.and_(*exact, *formula.modest), terms.and_(*exact)]
         wishes = [wish for wish in dict.fromkeys(wishes) if wish.value is None]
         session = Session(self._smt, theory, claims, wishes, formula.definitions)

@@ -3,25 +3,25 @@
 from collections.abc import Callable, Sequence
 
 from dflearn.feasibility.smt.solver import SmtSolver
-from dflearn.feasibility.symbolic.formula import Formula, Outcome
+from dflearn.feasibility.symbolic.formula import Activation, Formula
 from dflearn.feasibility.terms import Term, Terms
 
-Claim = Callable[[Outcome], Term]
+Claim = Callable[[Activation], Term]
 _WORK = 100_000
 
 
 def summarise(formula: Formula, smt: SmtSolver, context: Sequence[Term]) -> None:
     """Keep the guesses that hold of any activation if they hold of the calls in it, and define them."""
     terms = formula.terms
-    kept = {name: _guesses(terms, len(outcome.arguments)) for name, outcome in formula.any_activation.items()}
+    kept = {name: _guesses(terms, len(call.arguments)) for name, call in formula.any_activation.items()}
     while kept:
         for name, claims in kept.items():
             for call in formula.not_followed[name]:
                 formula.definitions[call.holds] = terms.and_(*(claim(call) for claim in claims))
 
         def is_proved(name: str, claim: Claim) -> bool:
-            outcome = formula.any_activation[name]
-            broken = [*context, outcome.holds, terms.not_(claim(outcome))]
+            call = formula.any_activation[name]
+            broken = [*context, call.holds, terms.not_(claim(call))]
             return smt.ask(smt.linear, broken, _WORK, formula.definitions).refuted
 
         proved = {name: [claim for claim in claims if is_proved(name, claim)] for name, claims in kept.items()}
@@ -33,18 +33,18 @@ def summarise(formula: Formula, smt: SmtSolver, context: Sequence[Term]) -> None
 def _guesses(terms: Terms, arguments: int) -> list[Claim]:
     """Bounds on the result, which may hold only where no argument is negative."""
 
-    def bounded(symbol: str, bound: Callable[[Outcome], Term], if_natural: bool) -> Claim:
-        def claim(outcome: Outcome) -> Term:
-            natural = (terms.le(terms.zero, argument) for argument in outcome.arguments if if_natural)
-            return terms.implies(terms.and_(*natural), terms.compare(symbol, outcome.result, bound(outcome)))
+    def bounded(symbol: str, bound: Callable[[Activation], Term], if_natural: bool) -> Claim:
+        def claim(call: Activation) -> Term:
+            natural = (terms.le(terms.zero, argument) for argument in call.arguments if if_natural)
+            return terms.implies(terms.and_(*natural), terms.compare(symbol, call.result, bound(call)))
 
         return claim
 
-    def constant(value: int) -> Callable[[Outcome], Term]:
+    def constant(value: int) -> Callable[[Activation], Term]:
         return lambda _: terms.constant(value)
 
-    def argument(index: int) -> Callable[[Outcome], Term]:
-        return lambda outcome: outcome.arguments[index]
+    def argument(index: int) -> Callable[[Activation], Term]:
+        return lambda call: call.arguments[index]
 
     bounds = [*map(constant, (-1, 0, 1)), *map(argument, range(min(arguments, 3)))]
     return [bounded(symbol, bound, only) for symbol in ("<=", ">=") for bound in bounds for only in (False, True)]

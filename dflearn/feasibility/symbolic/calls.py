@@ -6,7 +6,7 @@ from typing import Any
 from dflearn.feasibility.symbolic import loops
 from dflearn.feasibility.symbolic.evaluator import Evaluator, scalars
 from dflearn.feasibility.symbolic.flows import Flows
-from dflearn.feasibility.symbolic.formula import CUT, Formula, Outcome
+from dflearn.feasibility.symbolic.formula import CUT, Activation, Formula
 from dflearn.feasibility.symbolic.memory import Hit, Memory, defined_at
 from dflearn.feasibility.symbolic.state import Cases, Cell, Cells, Frame, Object, Record, State, regrouped
 from dflearn.feasibility.terms import Term
@@ -111,8 +111,8 @@ class Calls:
         return cells if isinstance(type, Struct) else cells[0].value
 
 
-def _outcome(holds: Term, arguments: tuple[Any, ...], result: Any) -> Outcome | None:
+def _outcome(holds: Term, arguments: tuple[Any, ...], result: Any) -> Activation | None:
     def is_whole(value: Any) -> bool:
         return isinstance(value, Term) and value.sort is LONG
 
-    return Outcome(holds, tuple(filter(is_whole, arguments)), result) if is_whole(result) else None
+    return Activation(holds, tuple(filter(is_whole, arguments)), result) if is_whole(result) else None

@@ -65,7 +65,7 @@ class Rounds:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Activation:
     """A call's whole-number arguments and result.
 
     For a call that is not followed, `holds` stands for what is known about them. For the activation that shows
@@ -105,7 +105,7 @@ class Moment(NamedTuple):
 class Formula:
     """`events` are keyed as a trace's are: by pair key, node, edge, transition id, or by a path's goal.
 
-    `wishes` make a model likelier to replay, and `small` or else `modest` make it easy to read. None is a fact.
+    `soft_constraints` make a model likelier to replay, and `small` or else `modest` make it easy to read.
     `labels` has, for a formula that is to explain, the variable that switches each condition and assignment on.
     For a query, `history` has the moments of all runs in one order, which each run keeps. Those of the activations
     that stand for any recursive call are `aside`.
@@ -116,12 +116,12 @@ class Formula:
     events: dict[Hashable, list[tuple[Term, Term]]] = field(default_factory=lambda: defaultdict(list))
     supplied: list[Supplied] = field(default_factory=list)
     inputs: dict[str, Any] = field(default_factory=dict)
-    wishes: list[Term] = field(default_factory=list)
+    soft_constraints: list[Term] = field(default_factory=list)
     small: list[Term] = field(default_factory=list)
     modest: list[Term] = field(default_factory=list)
     loops: list[Rounds] = field(default_factory=list)
-    not_followed: dict[str, list[Outcome]] = field(default_factory=lambda: defaultdict(list))
-    any_activation: dict[str, Outcome] = field(default_factory=dict)
+    not_followed: dict[str, list[Activation]] = field(default_factory=lambda: defaultdict(list))
+    any_activation: dict[str, Activation] = field(default_factory=dict)
     definitions: dict[Term, Term] = field(default_factory=dict)
     labels: dict[Transition | Statement, Term] | None = None
     history: list[Moment] = field(default_factory=list)

@@ -93,7 +93,7 @@ class Inputs:
 
     def _untracked(self) -> Address:
         terms, absent = self._terms, self._terms.variable()
-        self._formula.wishes.append(absent)
+        self._formula.soft_constraints.append(absent)
         return Address(terms.ite(absent, terms.zero, terms.variable(LONG, UNTRACKED, 2 * UNTRACKED)), terms.zero)
 
     def _supply(self, region: Region, writer: Cases, depth: int) -> Supply:
@@ -101,7 +101,7 @@ class Inputs:
         assert isinstance(region.type, Array)
         terms, element = self._terms, region.type.element
         length = terms.variable(LONG, 0, limits.MEMORY_BYTES // element.size)
-        self._formula.wishes.append(terms.le(length, terms.constant(_LONGEST_WRITTEN)))
+        self._formula.soft_constraints.append(terms.le(length, terms.constant(_LONGEST_WRITTEN)))
         self._formula.small.append(terms.le(length, terms.constant(1 if isinstance(element, Struct) and depth else 6)))
         planes: dict[int, Cells] = {}
         size = terms.scale(length, element.size)
@@ -121,7 +121,7 @@ class Inputs:
         """`argc` and `argv`. An argument is a number or a string, whichever the program takes it for."""
         terms, memory = self._terms, self._memory
         count = terms.variable(LONG, 1, INT.highest)
-        self._formula.wishes.append(terms.le(count, terms.constant(_ARGUMENTS_FOLLOWED)))
+        self._formula.soft_constraints.append(terms.le(count, terms.constant(_ARGUMENTS_FOLLOWED)))
         vector = self._regions.input(self._regions.of(parameters[1]), 0)
         assert vector
         word = self._regions.input(vector, 0)

@@ -94,7 +94,7 @@ class Keyboard:
         self._press(when, None, conversion.followers)
 
     def _wish(self, when: Term, wanted: Term) -> None:
-        self._formula.wishes.append(self._terms.implies(when, wanted))
+        self._formula.soft_constraints.append(self._terms.implies(when, wanted))
 
     def _among(self, code: Term, members: Characters) -> Term:
         """`code` may be a signed or an unsigned character."""

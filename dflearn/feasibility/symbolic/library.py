@@ -184,7 +184,7 @@ class Library:
         if not is_getchar:
             return self._number(call.state, call.instruction.names[0], result.type, self._terms.true)
         terms, value = self._terms, self._terms.variable(LONG, -1, 255)
-        self._formula.wishes.append(terms.within(value, -1, 127))
+        self._formula.soft_constraints.append(terms.within(value, -1, 127))
         self._keyboard.gets_character(call.state.guard.term, value)
 
         def text(model: Valuation) -> str:
@@ -197,7 +197,7 @@ class Library:
         """Text can make scanf stop early and leave a variable as it was. Any new value covers that case too."""
         terms, state, effects = self._terms, call.state, call.instruction.definitions
         assigned = terms.variable(LONG, -1, len(effects)) if call.instruction.result else terms.constant(len(effects))
-        self._formula.wishes.append(terms.nonzero(assigned))
+        self._formula.soft_constraints.append(terms.nonzero(assigned))
         stored: dict[int, list[Term]] = {}
         for index, ((argument, effect), name) in enumerate(zip(effects.items(), call.instruction.names, strict=False)):
             given, hits = terms.lt(terms.constant(index), assigned), self._hits(call, argument, effect)
@@ -227,7 +227,9 @@ class Library:
         made = memory.allocate(region, size, memory.zeros(region, known=False), {})
         if name != "malloc":
             memory.replace(call.state, made, memory.zeros(region, known=True), writer)
-        self._formula.wishes.append(terms.implies(call.state.guard.term, terms.le(size, terms.constant(2**20))))
+        self._formula.soft_constraints.append(
+            terms.implies(call.state.guard.term, terms.le(size, terms.constant(2**20)))
+        )
         if name in ("realloc", "strdup"):
             memory.lose_track(call.state, terms.true)
             memory.scramble(call.state, Hit(terms.true, made, None, terms.zero), writer)
@@ -243,7 +245,7 @@ class Library:
         if name in ("strcpy", "strncpy", "strcat", "strncat", "memcpy", "memmove", "memset"):
             return call.arguments[0]
         if name in ("gets", "fgets"):
-            self._formula.wishes.append(succeeds := terms.variable())
+            self._formula.soft_constraints.append(succeeds := terms.variable())
             return merged(terms, succeeds, call.arguments[0], self._memory.null)
         if name in ("atoi", "atol"):
             return self._numeral(call)
@@ -308,7 +310,7 @@ class Library:
             if when is not terms.false and (made, 0) not in call.state.memory:
                 earlier = self._inputs.as_number.get(made, terms.false)
                 self._inputs.as_number[made] = terms.or_(earlier, terms.and_(call.state.guard.term, when))
-                self._formula.wishes.append(terms.within(numeral, result.type.lowest, result.type.highest))
+                self._formula.soft_constraints.append(terms.within(numeral, result.type.lowest, result.type.highest))
                 value = terms.ite(when, terms.wrap(numeral, result.type), value)
                 spelt.append(when)
         self._memory.lose_track(call.state, terms.not_(terms.or_(*spelt)))
