@@ -43,7 +43,7 @@ class Matcher:
             self.ends.append(end := len(self.atoms))
             self.atoms.append(None)
             self._link(shape.last, [end])
-            first += shape.first + [end] * shape.can_be_empty
+            first += [*shape.first, end] if shape.can_be_empty else shape.first
             kept += [] if to_the_end else [end]
         self.start, self._kept = self._bits(first), self._bits(kept)
         self._shifts = [(distance, self._bits(sources)) for distance, sources in self._links.items()]

@@ -57,6 +57,9 @@ class Subsumption:
                     lists[other].append(pair)
         return cls({pair: tuple(others) for pair, others in implied.items()}, tuple(doubtful))
 
+    def implied_by_each(self, pairs: list[Pair]) -> list[Pair]:
+        return [other for other in self.implies[pairs[0]] if all(other in self.implies[pair] for pair in pairs)]
+
     def spanning(self, among: Iterable[Pair] | None = None) -> tuple[Pair, ...]:
         """The first of each class that no other implies. It is smallest, unless some pairs are `doubtful`."""
         given = {pair for pair in self.implies if not pair.shadowed} if among is None else set(among)

@@ -94,7 +94,7 @@ class Filters:
             is_complement = node.name == "COMPLEMENT"
             found = self._everything.setminus(*operands) if is_complement else reduce(_OPERATIONS[node.name], operands)
         else:
-            hint = " Join filters with '|' or UNION." * isinstance(node, syntax.Alternatives)
+            hint = " Join filters with '|' or UNION." if isinstance(node, syntax.Alternatives) else ""
             raise SourceError(f"A filter is needed here, such as @5 or @CALLS.{hint}", node.span)
         self.selected[node] = found.within(scope) if scope else found
         return self.selected[node]
@@ -110,13 +110,13 @@ class Filters:
             return f": {calls.entry.name} never calls {name}"
         if canonical(node) == "CALL" and name:
             return f": nothing that {calls.entry.name} runs calls {name}"
-        return f": no code that {calls.entry.name} can run starts on that line" * (node.name == "LINE")
+        return f": no code that {calls.entry.name} can run starts on that line" if node.name == "LINE" else ""
 
     def _atom(self, atom: syntax.Atom) -> Selection:
         name = canonical(atom)
         if name in self._plain:
             if atom.arguments:
-                raise SourceError(f"@{name} takes no argument.{' Use @CALL(f).' * (name == 'CALLS')}", atom.span)
+                raise SourceError(f"@{name} takes no argument.{' Use @CALL(f).' if name == 'CALLS' else ''}", atom.span)
             return self._plain[name]()
         if name not in self._with_arguments:
             known = [f"@{known}" for known in (*self._plain, *self._with_arguments) if known != "ID"]
@@ -183,7 +183,7 @@ class Filters:
         touched = {access.location.name for found in accesses.values() for access in found}
         declared = [variable for function in module.functions.values() for variable in function.variables]
         declared += [static.variable for static in module.statics]
-        fields = (f"{name.text}.", f"{name.text}[", *[f"{name.text[1:]}->"] * name.text.startswith("*"))
+        fields = (f"{name.text}.", f"{name.text}[", *([f"{name.text[1:]}->"] if name.text.startswith("*") else []))
         named = {it for it in touched if it == name.text or it.startswith(fields)}
         if not named:
             _check(name, "variable", touched.union(variable.name for variable in declared if variable.name))
@@ -209,6 +209,6 @@ class Filters:
 def _check(name: Token, what: str, known: Iterable[str]) -> str:
     names = sorted(known)
     if name.text not in names:
-        hint = suggestion(name.text, names) or f" There are: {', '.join(names[:20])}." * bool(names)
+        hint = suggestion(name.text, names) or (f" There are: {', '.join(names[:20])}." if names else "")
         raise SourceError(f"There is no {what} '{name.text}'.{hint}", name.span)
     return name.text

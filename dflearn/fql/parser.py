@@ -85,12 +85,13 @@ class _Parser:
         self._expect("COVER")
         cover = self._clause()
         passing = self._clause() if self._accept("PASSING") else None
-        self._expect(*"))" * bool(entry))
+        if entry:
+            self._expect(")", ")")
         self._accept(";")
         if self._word() == "IN":
             raise SourceError("'in' comes first, as in: in @FUNC(f) cover @CALLS.", self._token.span)
         if self._token.kind != "eof":
-            joins = "'.', '->', '+'" + ", 'passing'" * (passing is None)
+            joins = "'.', '->', '+'" if passing else "'.', '->', '+', 'passing'"
             raise self._missing(f"{joins} or the end of the query", "passing")
         return syntax.Tree(scope, cover, passing, entry, tuple(self._atoms), tuple(self._predicates))
 
@@ -184,7 +185,8 @@ class _Parser:
         if word == "NOT" and self._word() != "(":
             operand = self._nested(self._operand)
             return syntax.Operation(self._since(first), "COMPLEMENT", (operand,))
-        self._expect(*"(" * (word != "("))
+        if word != "(":
+            self._expect("(")
         inner = self._nested(self._alternatives)
         if word in _GOALS:
             return self._goals(first, _GOALS[word], inner)

@@ -9,7 +9,7 @@ from dflearn import limits
 from dflearn.coverage.criteria import Criterion
 from dflearn.errors import DflearnError, suggestion
 from dflearn.flow.node_ids import node_id
-from dflearn.flow.pairs import Row
+from dflearn.flow.pairs import Pair, Row
 from dflearn.program.results import Report
 from dflearn.runtime.testcase import written
 from dflearn.subject import Subject
@@ -76,6 +76,13 @@ class Arguments:
             raise DflearnError(f"{var} is not defined at {self._flow.conventions.unit} {node}.")
         pairs = (pair for pair in self._flow.pairs if (pair.var, pair.definition) == (var, node))
         return Row(var, node, nodes[0].function, tuple(pairs))
+
+    def pairs_between(self, var: str, definition: NodeName, use: UseName) -> list[Pair]:
+        """There are several where a bare number stands for the parts of a line."""
+        pairs = self.row(var, definition).pairs
+        if found := [it for it in pairs if self.use(use) == (it.use if it.to is None else (it.use, it.to))]:
+            return found
+        raise DflearnError(f"({var}, {definition}, {use}) is not a def-use pair.")
 
     @staticmethod
     def use(use: UseName) -> int | tuple[int, ...]:

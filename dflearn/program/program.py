@@ -271,18 +271,8 @@ class Program:
 
     def implied_by(self, var: str, definition: NodeName, use: UseName) -> Table[Pair]:
         """The other pairs that every complete path through this one covers."""
-        pairs = [
-            pair
-            for pair in self._given.row(var, definition).pairs
-            if self._given.use(use) == (pair.use if pair.to is None else (pair.use, pair.to))
-        ]
-        if not pairs:
-            raise DflearnError(f"({var}, {definition}, {use}) is not a def-use pair.")
-        found = [
-            pair
-            for pair in self.subject.subsumption.implies[pairs[0]]
-            if all(pair in self.subject.subsumption.implies[other] for other in pairs)
-        ]
+        pairs = self._given.pairs_between(var, definition, use)
+        found = self.subject.subsumption.implied_by_each(pairs)
         return Table(found, lambda: reports.pairs(self.subject, found, f"Pairs that {pairs[0]} implies"))
 
     # Mutation
@@ -367,10 +357,7 @@ class Program:
 
         coverage = None if tests is None else self.cover(tests)
         shown = function and self._given.function(function)
-        figure = Figure(self.subject, shown, monochrome=monochrome, blank=blank, coverage=coverage)
-        if path is not None:
-            figure.save(Path(path))
-        return figure
+        return Figure(self.subject, shown, monochrome=monochrome, blank=blank, coverage=coverage).saved(path)
 
     def automaton(
         self,
@@ -384,10 +371,9 @@ class Program:
         from dflearn.views.automaton import AutomatonFigure, query_or_filter
 
         read = None if query is None else query_or_filter(self.subject, query)
-        figure = AutomatonFigure(self.subject, read, function and self._given.function(function), monochrome=monochrome)
-        if path is not None:
-            figure.save(Path(path))
-        return figure
+        return AutomatonFigure(
+            self.subject, read, function and self._given.function(function), monochrome=monochrome
+        ).saved(path)
 
     def query(self, text: str = "", tests: Tests = (), *, budget: float = 1) -> "QueryWidget":
         """An editor for a query, with the edges that each filter selects, the goals, and a test for each."""

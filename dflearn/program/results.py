@@ -136,9 +136,5 @@ class Spanning(Table[Pair]):
         """Which pairs imply which, as a graph. It is also saved, if there is a `path`."""
         from dflearn.views.subsumption import SubsumptionFigure
 
-        figure = SubsumptionFigure(
-            self._subject, self._subject.subsumption, list(self), function, monochrome=monochrome
-        )
-        if path is not None:
-            figure.save(pathlib.Path(path))
-        return figure
+        subject = self._subject
+        return SubsumptionFigure(subject, subject.subsumption, list(self), function, monochrome=monochrome).saved(path)

@@ -8,7 +8,6 @@ from textwrap import wrap
 from typing import TYPE_CHECKING
 
 from dflearn import limits
-from dflearn.errors import DflearnError
 from dflearn.fql.filters import Selection
 from dflearn.fql.query import Query
 from dflearn.ir.analysis.automaton import Automaton
@@ -16,7 +15,7 @@ from dflearn.ir.analysis.steps import Location, Step
 from dflearn.subject import Subject
 from dflearn.views import words
 from dflearn.views.dot import PALETTE, SANS, label_cells, label_text, rows_passed
-from dflearn.views.figure import Figure
+from dflearn.views.figure import Figure, check_size
 
 if TYPE_CHECKING:
     import graphviz
@@ -85,10 +84,7 @@ class AutomatonFigure(Figure):
     def digraph(self) -> "graphviz.Digraph":
         import graphviz
 
-        if (count := len(self._places)) > limits.DRAWN_NODES:
-            advice = " Draw one function at a time." * (len(self._functions) > 1)
-            limit = f"the limit for drawing is {limits.DRAWN_NODES:,}"
-            raise DflearnError(f"The automaton has {count:,} nodes, and {limit}.{advice}")
+        check_size("automaton", len(self._functions), nodes=(len(self._places), limits.DRAWN_NODES))
         ink = self._style.colour("ink")
         whole = graphviz.Digraph("automaton")
         whole.attr(fontname=SANS, bgcolor=PALETTE["paper"], pad="0.12", nodesep="0.35", ranksep="0.14")
@@ -144,13 +140,13 @@ class AutomatonFigure(Figure):
         lines = [label_text(line) for line in wrap(step.text, _LABEL_WIDTH, break_on_hyphens=False)]
         look = {}
         if selecting:
-            more = "…" * (len(selecting) > _MOST_LETTERS)
+            more = "…" if len(selecting) > _MOST_LETTERS else ""
             lines[0] = f"{self._letters(selecting[:_MOST_LETTERS])}{more} {lines[0]}"
             look = {"penwidth": "2.8", "color": self._style.colour(selecting[0].hue)}
         drawn.edge(
             f"n{step.source.id}",
             target,
-            _label(lines, _ROOM_FOR_LETTERS * self._style.compact),
+            _label(lines, _ROOM_FOR_LETTERS if self._style.compact else 0),
             id=f"edge-{step.id}",
             **look,
         )
@@ -171,7 +167,7 @@ class AutomatonFigure(Figure):
         )
 
     def _caption(self) -> list[str]:
-        marks = " Selected edges are bold, and selected nodes shaded." * bool(self._markings)
+        marks = " Selected edges are bold, and selected nodes shaded." if self._markings else ""
         return [*self._notes, f"A node has the number of its line.{marks}", words.left_out(self._subject)]
 
     def __repr__(self) -> str:

@@ -152,7 +152,7 @@ def _edge_label(flow: DataFlow, edge: Edge, style: Style) -> str | None:
         used = sorted({use.access.var for use in flow.summaries[edge.source].uses if edge in use.access.edges})
         shown = len(edge.source.edges) > 1 and not style.compact if style.blank else used
         lines = _set_lines("p", "p-use", used, style) if shown else []
-    cells = label_cells(lines, _ROOM_AFTER_LABEL * style.compact)
+    cells = label_cells(lines, _ROOM_AFTER_LABEL if style.compact else 0)
     return f'<<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="2"><TR>{cells}</TR></TABLE>>' if lines else None
 
 

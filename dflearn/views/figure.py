@@ -4,8 +4,9 @@ from base64 import b64encode
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
+from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 from xml.etree import ElementTree
 
 from dflearn import limits
@@ -55,7 +56,9 @@ class Figure:
     @property
     def digraph(self) -> "graphviz.Digraph":
         """A new copy, to change as you like."""
-        _check_size(self._graphs)
+        nodes = sum(len(graph.nodes) for graph in self._graphs), limits.DRAWN_NODES
+        edges = sum(len(graph.edges) for graph in self._graphs), limits.DRAWN_NODES * _EDGES_A_NODE
+        check_size("graph", len(self._graphs), nodes=nodes, edges=edges)
         caption = () if self._style.compact else self._caption()
         return dot.digraph(self._subject.flow, self._graphs, self._style, caption)
 
@@ -92,6 +95,12 @@ class Figure:
         write_file(
             path, self.svg if format == "svg" else self.dot if format == "dot" else layout.drawn(self.dot, format)
         )
+
+    def saved(self, path: str | PathLike[str] | None) -> Self:
+        """The figure, which is also saved if there is a path."""
+        if path is not None:
+            self.save(Path(path))
+        return self
 
     def _caption(self) -> list[str]:
         sentences = [words.conventions_used(self._subject), words.left_out(self._subject)]
@@ -142,11 +151,9 @@ def _graphs(subject: Subject, function: str | None) -> tuple[Graph, ...]:
     return (graphs[function],)
 
 
-def _check_size(graphs: Sequence[Graph]) -> None:
-    advice = " Draw one function at a time." if len(graphs) > 1 else ""
-    for things, count, limit in (
-        ("nodes", sum(len(graph.nodes) for graph in graphs), limits.DRAWN_NODES),
-        ("edges", sum(len(graph.edges) for graph in graphs), limits.DRAWN_NODES * _EDGES_A_NODE),
-    ):
+def check_size(picture: str, functions: int, **limited: tuple[int, int]) -> None:
+    """Refuses a picture that has more of some things, such as `nodes=(count, limit)`, than Graphviz draws quickly."""
+    advice = " Draw one function at a time." if functions > 1 else ""
+    for things, (count, limit) in limited.items():
         if count > limit:
-            raise DflearnError(f"The graph has {count:,} {things}, and the limit for drawing is {limit:,}.{advice}")
+            raise DflearnError(f"The {picture} has {count:,} {things}, and the limit for drawing is {limit:,}.{advice}")

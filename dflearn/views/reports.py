@@ -83,7 +83,7 @@ def _pair_parts(subject: Subject, pairs: tuple[Pair, ...]) -> Iterator[Part]:
 
 def _pair_row(subject: Subject, row: Row) -> tuple[str, ...]:
     def uses(kind: str) -> str:
-        return set_text(pair.use_text + SHADOWED * pair.shadowed for pair in row.pairs if pair.kind == kind)
+        return set_text(pair.use_text + (SHADOWED if pair.shadowed else "") for pair in row.pairs if pair.kind == kind)
 
     return function_of(subject, row.function), row.var, str(row.node), uses("c"), uses("p")
 
@@ -107,7 +107,7 @@ def _occurrence_parts(subject: Subject, found: tuple[Access, ...]) -> Iterator[P
     rows = groupby(found, lambda o: (str(o.span.line) if o.span else "", str(o.node.id) if shows_nodes else ""))
     for (line, node), group in rows:
         here = list(group)
-        names = (", ".join(o.var + "?" * (not o.certain) for o in here if o.kind == kind) for kind in KINDS)
+        names = (", ".join(o.var if o.certain else f"{o.var}?" for o in here if o.kind == kind) for kind in KINDS)
         listed.append((line, node, *names))
     yield Table.of(columns, listed)
     nouns = KINDS | {"def": "definition"}

@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from dflearn.errors import DflearnError
 from dflearn.flow.pairs import Pair
 from dflearn.flow.subsumption import Class, Subsumption
 from dflearn.subject import Subject
 from dflearn.views import dot, reports, words
 from dflearn.views.document import Column, Document, Part, Sentence, Table
-from dflearn.views.figure import Figure
+from dflearn.views.figure import Figure, check_size
 
 if TYPE_CHECKING:
     import graphviz
@@ -45,7 +44,8 @@ class SubsumptionFigure(Figure):
     @property
     def digraph(self) -> "graphviz.Digraph":
         """A new copy, to change as you like."""
-        self._check_size()
+        boxes, arrows = (len(self._classes), MOST_BOXES), (len(self._arrows), MOST_ARROWS)
+        check_size("picture", len(self._graphs), boxes=boxes, arrows=arrows)
         whole = dot.digraph(self._subject.flow, (), self._style, self._caption())
         # A pair's name is wide and low, so many fit in a column.
         whole.attr(rankdir="LR", pack="false", packmode="", nodesep="0.14", ranksep="0.45")
@@ -72,7 +72,7 @@ class SubsumptionFigure(Figure):
 
     def _lines(self, pairs: Class) -> list[str]:
         ordered = sorted(pairs, key=lambda pair: pair not in self._spanning)
-        lines = [f"{CHOSEN} " * (pair in self._spanning) + words.clipped(str(pair), 60) for pair in ordered]
+        lines = [(f"{CHOSEN} " if pair in self._spanning else "") + words.clipped(str(pair), 60) for pair in ordered]
         if len(lines) > _MOST_LINES:
             return [*lines[: _MOST_LINES - 1], f"and {len(lines) - _MOST_LINES + 1:,} more"]
         return lines
@@ -92,15 +92,6 @@ class SubsumptionFigure(Figure):
             f"{CHOSEN} in a bold, square box: a {self._name} of {words.counted(len(self._spanning), 'pair')}.",
             *super()._caption(),
         ]
-
-    def _check_size(self) -> None:
-        advice = " Draw one function at a time." if len(self._graphs) > 1 else ""
-        for things, count, limit in (
-            ("boxes", len(self._classes), MOST_BOXES),
-            ("arrows", len(self._arrows), MOST_ARROWS),
-        ):
-            if count > limit:
-                raise DflearnError(f"The picture has {count:,} {things}, and the limit is {limit:,}.{advice}")
 
     def __repr__(self) -> str:
         return f"Subsumption{super().__repr__()}"
@@ -136,7 +127,7 @@ def _parts(subject: Subject, subsumption: Subsumption, spanning: tuple[Pair, ...
         (
             reports.function_of(subject, pair.use_function),
             str(pair),
-            CHOSEN * (pair in chosen),
+            CHOSEN if pair in chosen else "",
             _listed(subsumption.implies[pair]),
         )
         for pair in pairs

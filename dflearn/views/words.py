@@ -73,4 +73,4 @@ def left_out(subject: Subject) -> str:
 
 
 def points_text(points: float) -> str:
-    return f"{round(points, 2):g} point{'s' * (points != 1)}"
+    return f"{round(points, 2):g} point{'' if points == 1 else 's'}"

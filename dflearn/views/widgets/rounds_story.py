@@ -64,7 +64,7 @@ class Moment:
         made = [each for each in self.new_out if each in visit.gen]
         passed = [each for each in self.new_out if each not in visit.gen]
         killed = [each for each in self.new_in if each not in visit.reach_out]
-        gains = [f"{_listed(made)} from GEN"] * bool(made) + [f"{_listed(passed)} from IN"] * bool(passed)
+        gains = [f"{_listed(gained)} from {name}" for name, gained in (("GEN", made), ("IN", passed)) if gained]
         text = f"OUT gains {', and '.join(gains)}." if gains else "OUT does not grow."
         if killed:
             variables = _listed(dict.fromkeys(each.var for each in killed))
