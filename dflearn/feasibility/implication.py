@@ -222,7 +222,7 @@ class _Histories(History):
         self._faulting_lines = faulting_lines
 
     def evaluated(self, state: State, instruction: code.Instruction) -> None:
-        asserts = isinstance(instruction, code.LibraryCall) and instruction.name == "assert"
+        asserts = isinstance(instruction, code.LibraryCall) and instruction.function.asserts
         if asserts or not instruction.edges or instruction.statement.span.line in self._faulting_lines:
             for each in self._recorders:
                 each.evaluated(state, instruction)

@@ -1,6 +1,6 @@
 """Formulas. Equal terms are one object, constants are folded, and each integer knows its range.
 
-Integers are unbounded here: C's wrapping and overflow are spelt out with `wrap` and `fit`.
+Integers are unbounded here: a type's wrapping and overflow are spelt out with `wrap` and `fit`.
 """
 
 import operator
@@ -12,8 +12,6 @@ from dflearn.ir.types import BOOL, LONG, Floating, Integer, Type
 
 Sort = Type
 """BOOL for truth values, LONG for all integers, FLOAT or DOUBLE."""
-
-_BITWISE: dict[str, Callable[[int, int], int]] = {"&": operator.and_, "|": operator.or_, "^": operator.xor}
 
 
 class Term:
@@ -80,7 +78,7 @@ class Terms:
         return self._new(op, sort, (), lo, hi)
 
     def any_of(self, type: Type) -> Term:
-        """A new variable that can be any number of a C type."""
+        """A new variable that can be any number of a type."""
         return self.variable(LONG, type.lowest, type.highest) if isinstance(type, Integer) else self.variable(type)
 
     # Truth values
@@ -202,7 +200,7 @@ class Terms:
         return self._term("mod", LONG, a, self.constant(divisor), lo=0, hi=divisor - 1)
 
     def divide(self, symbol: str, a: Term, b: Term) -> Term:
-        """C's `/` or `%`, which round towards zero. It is unspecified if `b` is zero."""
+        """`/` or `%`, which round towards zero. It is unspecified if `b` is zero."""
         if b.value and (a.lo >= 0 or a.hi <= 0):
             floor, sign = self.floor_div if symbol == "/" else self.floor_mod, 1 if a.lo >= 0 else -1
             return self.scale(
@@ -219,7 +217,7 @@ class Terms:
     def bitwise(self, symbol: str, a: Term, b: Term) -> Term:
         a, b = (b, a) if a.value is not None else (a, b)
         if a.value is not None:
-            return self.constant(_BITWISE[symbol](a.value, b.value))
+            return self.constant(operators.BITWISE[symbol](a.value, b.value))
         if a is b:
             return self.zero if symbol == "^" else a
         if b.value is not None and (masked := self._masked(a, b.value)):

@@ -6,6 +6,7 @@ from typing import Any
 
 from dflearn.flow.graph import Node, Outcome
 from dflearn.flow.span import Span
+from dflearn.ir.library import LibraryFunction
 from dflearn.ir.types import VOID, Signature, Type
 from dflearn.ir.values import Load, Place, Site, Term, Value, Variable, named
 from dflearn.source import Source
@@ -217,7 +218,7 @@ class ArgumentEffect:
 
 @dataclass(eq=False)
 class LibraryCall(Invocation):
-    """A call of a built-in function, or of one with no body. Effects are keyed by argument.
+    """A call of a library function, or of one with no body. `uses` and `definitions` are keyed by argument.
 
     `types` are those of the arguments as written, before arrays became pointers. `names` says, for each
     value that the call takes from the test, what the test may call it. An allocation has a site in
@@ -225,6 +226,7 @@ class LibraryCall(Invocation):
     """
 
     name: str
+    function: LibraryFunction
     types: tuple[Type, ...] = ()
     uses: dict[int, ArgumentEffect] = field(default_factory=dict)
     definitions: dict[int, ArgumentEffect] = field(default_factory=dict)
@@ -232,7 +234,7 @@ class LibraryCall(Invocation):
     allocates: Site | None = None
     element: Type = VOID
     format: bytes | None = None
-    """The format of `printf`, `scanf` or a relative, if it is a literal. It is the last fixed argument."""
+    """The function's format argument, if it is a literal."""
     always_fails: bool = False
     """Whether it is an assertion that is written to fail, such as `assert(0)`."""
 

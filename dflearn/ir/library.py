@@ -1,22 +1,83 @@
-"""The standard functions that programs may call: their types, and what they do to memory."""
+"""The functions that programs may call without defining them, each described once: its type and its effects.
+
+Lowering, the analyses and the solver read these descriptions. `dflearn.runtime.library` has the code that a run calls.
+"""
 
 from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
 
-from dflearn.ir.standard import STREAM
-from dflearn.ir.types import CHAR, DOUBLE, FLOAT, INT, LONG, ULONG, VOID, Pointer, Signature, Type
+from dflearn.ir.types import CHAR, DOUBLE, FLOAT, INT, LONG, ULONG, VOID, Pointer, Signature, Struct, Type
+
+STREAM = Pointer(Struct("FILE"))
+STDIN, STDOUT, STDERR = 1, 2, 3
+
+
+class Reading(Enum):
+    """What one call takes from the test. All but `VALUES` are ways to read stdin."""
+
+    VALUES = auto()
+    FORMATTED = auto()
+    CHARACTER = auto()
+    LINE = auto()
 
 
 @dataclass(frozen=True)
-class Builtin:
-    """`reads` and `writes` are the arguments whose pointees it uses and defines.
-
-    `rest` says what it does through the pointers among its further arguments: "reads" or "writes".
-    """
+class LibraryFunction:
+    """A function's type and effects. Numbers are the positions of arguments."""
 
     signature: Signature
-    reads: tuple[int, ...]
-    writes: tuple[int, ...]
-    rest: str
+    reads: tuple[int, ...] = ()
+    writes: tuple[int, ...] = ()
+    rest: str = ""
+    """What it does through the pointers among its further arguments: "reads" or "writes"."""
+    surely_reads: bool = False
+    """Whether it is known to read at least one byte through each of `reads`."""
+    remembers: bool = False
+    """Whether a null first argument means the string of an earlier call. Then none of its accesses is sure."""
+
+    allocates: bool = False
+    zeroes: bool = False
+    frees: bool = False
+    size: tuple[int, ...] = ()
+    """The product of these is how many bytes it allocates, or else writes."""
+    copies: int | None = None
+    """Whose bytes go to the new memory, or else to the first argument's: `size` of them, or a whole string."""
+    returns_into: int | None = None
+    """Whose object its result points into, unless that is null."""
+    returns_first: bool = False
+    """Whether its result is always its first argument."""
+    end_pointer: int | None = None
+    """Through which it stores one pointer into its first argument's object."""
+
+    reads_test: Reading | None = None
+    shares_stdin: bool = False
+    """Whether it looks at stdin or changes it, and takes nothing from the test."""
+    prints: bool = False
+    asserts: bool = False
+    exits: bool = False
+    aborts: bool = False
+
+    @property
+    def format(self) -> int | None:
+        """The argument that says how to read or print the rest."""
+        return len(self.signature.parameters) - 1 if self.rest and self.signature.parameters else None
+
+    @property
+    def reads_stdin(self) -> bool:
+        return self.reads_test not in (None, Reading.VALUES)
+
+    @property
+    def ends_run(self) -> bool:
+        return self.exits or self.aborts
+
+    @property
+    def only_frees(self) -> bool:
+        return self.frees and not self.allocates
+
+    @property
+    def copies_text(self) -> bool:
+        return self.copies is not None and not self.size
 
 
 _TYPES: dict[str, Type] = {
@@ -39,96 +100,81 @@ ONE_ARGUMENT_MATH = (
 TWO_ARGUMENT_MATH = "pow fmod atan2 hypot fmin fmax".split()
 CHARACTER_CLASSES = "upper lower alpha digit xdigit space print graph blank cntrl punct alnum".split()
 
-# Names, then the result and the parameters. A "<" marks what is read through, and a ">" what is written.
-_TABLE = {
-    "printf": "int text< ...<",
-    "fprintf": "int stream text< ...<",
-    "sprintf": "int text> text< ...<",
-    "snprintf": "int text> size text< ...<",
-    "scanf": "int text< ...>",
-    "fscanf": "int stream text< ...>",
-    "sscanf": "int text< text< ...>",
-    "puts": "int text<",
-    "fputs": "int text< stream",
-    "putchar": "int int",
-    "putc fputc ungetc": "int int stream",
-    "getchar": "int",
-    "getc fgetc fflush feof": "int stream",
-    "gets": "text text>",
-    "fgets": "text text> int stream",
-    "malloc": "memory size",
-    "calloc": "memory size size",
-    "realloc": "memory memory< size",
-    "free": "void memory",
-    "strdup": "text text<",
-    "atoi": "int text<",
-    "atol atoll": "long text<",
-    "atof": "double text<",
-    "abs toupper tolower isascii " + " ".join(f"is{name}" for name in CHARACTER_CLASSES): "int int",
-    "labs llabs": "long long",
-    "exit": "void int",
-    "abort": "void",
-    "__assert_fail": "void text text int text",
-    "assert": "void int",
-    "strtol strtoll": "long text< texts> int",
-    "strtod": "double text< texts>",
-    "strtok": "text text<> text<",
-    "strlen": "size text<",
-    "strcpy": "text text> text<",
-    "strncpy": "text text> text< size",
-    "strcat": "text text<> text<",
-    "strncat": "text text<> text< size",
-    "strcmp strcasecmp": "int text< text<",
-    "strncmp": "int text< text< size",
-    "strchr strrchr": "text text< int",
-    "strstr strpbrk": "text text< text<",
-    "strspn strcspn": "size text< text<",
-    "memcpy memmove": "memory memory> memory< size",
-    "memset": "memory memory> int size",
-    "memcmp": "int memory< memory< size",
-    "memchr": "memory memory< int size",
-    " ".join(ONE_ARGUMENT_MATH): "double double",
-    " ".join(TWO_ARGUMENT_MATH): "double double double",
-    " ".join(f"{name}f" for name in ONE_ARGUMENT_MATH): "float float",
-    " ".join(f"{name}f" for name in TWO_ARGUMENT_MATH): "float float float",
-    "output": "void ...<",
-}
 
-
-def _builtin(description: str) -> Builtin:
-    result, *words = description.split()
+def _function(declaration: str, **effects: Any) -> LibraryFunction:
+    """`declaration` has the result and the parameters. A "<" marks what is read through, and a ">" what is written."""
+    result, *words = declaration.split()
     rest = {"...<": "reads", "...>": "writes"}.get(words[-1], "") if words else ""
     words = words[:-1] if rest else words
-    return Builtin(
+    return LibraryFunction(
         Signature(_TYPES[result], tuple(_TYPES[word.rstrip("<>")] for word in words), bool(rest)),
         tuple(index for index, word in enumerate(words) if "<" in word),
         tuple(index for index, word in enumerate(words) if ">" in word),
         rest,
+        **effects,
     )
 
 
-FUNCTIONS = {name: _builtin(description) for names, description in _TABLE.items() for name in names.split()}
+_TABLE = {
+    "output": _function("void ...<", prints=True),
+    "printf": _function("int text< ...<", prints=True),
+    "fprintf": _function("int stream text< ...<", prints=True),
+    "sprintf": _function("int text> text< ...<"),
+    "snprintf": _function("int text> size text< ...<"),
+    "puts": _function("int text<", prints=True, surely_reads=True),
+    "fputs": _function("int text< stream", prints=True),
+    "putchar": _function("int int", prints=True),
+    "putc fputc": _function("int int stream", prints=True),
+    "fflush": _function("int stream"),
+    "scanf": _function("int text< ...>", reads_test=Reading.FORMATTED),
+    "fscanf": _function("int stream text< ...>", reads_test=Reading.FORMATTED),
+    "sscanf": _function("int text< text< ...>"),
+    "getchar": _function("int", reads_test=Reading.CHARACTER),
+    "getc fgetc": _function("int stream", reads_test=Reading.CHARACTER),
+    "gets": _function("text text>", reads_test=Reading.LINE, returns_into=0),
+    "fgets": _function("text text> int stream", reads_test=Reading.LINE, returns_into=0),
+    "ungetc": _function("int int stream", shares_stdin=True),
+    "feof": _function("int stream", shares_stdin=True),
+    "malloc": _function("memory size", allocates=True, size=(0,)),
+    "calloc": _function("memory size size", allocates=True, size=(0, 1), zeroes=True),
+    "realloc": _function("memory memory< size", allocates=True, size=(1,), copies=0, frees=True),
+    "strdup": _function("text text<", allocates=True, copies=0),
+    "free": _function("void memory", frees=True),
+    "exit": _function("void int", exits=True),
+    "abort": _function("void", aborts=True),
+    "__assert_fail": _function("void text text int text", aborts=True),
+    "assert": _function("void int", asserts=True),
+    "atoi": _function("int text<", surely_reads=True),
+    "atol atoll": _function("long text<"),
+    "atof": _function("double text<"),
+    "strtol strtoll": _function("long text< texts> int", end_pointer=1),
+    "strtod": _function("double text< texts>", end_pointer=1),
+    "strtok": _function("text text<> text<", remembers=True, returns_into=0),
+    "strlen": _function("size text<", surely_reads=True),
+    "strcpy": _function("text text> text<", copies=1, surely_reads=True, returns_first=True),
+    "strncpy": _function("text text> text< size", size=(2,), returns_first=True),
+    "strcat": _function("text text<> text<", copies=1, surely_reads=True, returns_first=True),
+    "strncat": _function("text text<> text< size", returns_first=True),
+    "strcmp": _function("int text< text<", surely_reads=True),
+    "strcasecmp": _function("int text< text<"),
+    "strncmp": _function("int text< text< size"),
+    "strchr strrchr": _function("text text< int", returns_into=0),
+    "strstr strpbrk": _function("text text< text<", returns_into=0),
+    "strspn strcspn": _function("size text< text<"),
+    "memcpy memmove": _function("memory memory> memory< size", size=(2,), copies=1, returns_first=True),
+    "memset": _function("memory memory> int size", size=(2,), returns_first=True),
+    "memcmp": _function("int memory< memory< size"),
+    "memchr": _function("memory memory< int size", returns_into=0),
+    "abs toupper tolower isascii " + " ".join(f"is{name}" for name in CHARACTER_CLASSES): _function("int int"),
+    "labs llabs": _function("long long"),
+    " ".join(ONE_ARGUMENT_MATH): _function("double double"),
+    " ".join(TWO_ARGUMENT_MATH): _function("double double double"),
+    " ".join(f"{name}f" for name in ONE_ARGUMENT_MATH): _function("float float"),
+    " ".join(f"{name}f" for name in TWO_ARGUMENT_MATH): _function("float float float"),
+}
+FUNCTIONS = {name: function for names, function in _TABLE.items() for name in names.split()}
 
-ALLOCATORS = frozenset({"malloc", "calloc", "realloc", "strdup"})
-ENDS_THE_RUN = frozenset({"exit", "abort", "__assert_fail"})
-READS_THE_TEST = frozenset({"input", "scanf", "fscanf", "getchar", "getc", "fgetc", "gets", "fgets"})
-
-MISSING = frozenset(
-    """
-    fopen freopen fclose fread fwrite fseek ftell rewind fgetpos fsetpos ferror clearerr perror remove rename
-    tmpfile tmpnam setbuf setvbuf vprintf vfprintf vsprintf vsnprintf vscanf vfscanf vsscanf getline getdelim
-    fdopen fileno popen pclose dprintf asprintf scanf_s printf_s gets_s strcpy_s getch getche
-    rand srand random srandom drand48 qsort bsearch system getenv setenv putenv atexit at_quick_exit quick_exit
-    _Exit _exit strtoul strtoull strtof strtold div ldiv lldiv alloca aligned_alloc itoa
-    mblen mbtowc wctomb mbstowcs wcstombs wcslen wcscpy wcscmp wprintf wscanf
-    strtok_r strsep strerror strcoll strxfrm strndup strnlen strncasecmp strrev strlwr strupr stpcpy
-    bzero bcopy bcmp mempcpy memccpy toascii
-    frexp ldexp modf ilogb logb scalbn expm1 log1p asinh acosh atanh erf erfc rint lrint llrint nearbyint lround
-    llround remainder remquo copysign nan nextafter fdim fma isnan isinf isfinite isnormal signbit fpclassify
-    frexpf ldexpf modff lroundf rintf copysignf sqrtl powl fabsl floorl ceill expl logl sinl cosl
-    cabs carg creal cimag conj csqrt cexp
-    time clock difftime mktime asctime ctime gmtime localtime strftime sleep usleep gettimeofday
-    setjmp longjmp signal raise setlocale localeconv va_start va_arg va_end va_copy offsetof static_assert
-    fork execl execv execvp getpid lseek unlink pthread_create pthread_join thrd_create
-    """.split()
-)
+INPUT = LibraryFunction(Signature(VOID, None), reads_test=Reading.VALUES)
+"""One variable of an `input(...)`. It returns a number, or fills the array that it is passed."""
+BODILESS = LibraryFunction(Signature(VOID, None))
+"""Any function that is only declared. It uses its arguments, and the test supplies its result."""

@@ -23,7 +23,7 @@ OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 INTEGER_ONLY = {"%", "&", "|", "^", "<<", ">>"}
 
 _EXACT: dict[str, Operation] = {"+": operator.add, "-": operator.sub, "*": operator.mul}
-_BITWISE: dict[str, Operation] = {"&": operator.and_, "|": operator.or_, "^": operator.xor}
+BITWISE: dict[str, Operation] = {"&": operator.and_, "|": operator.or_, "^": operator.xor}
 
 
 class Trap(Exception):
@@ -43,9 +43,9 @@ def binary(symbol: str, type: Type) -> Operation:
         return _floating(symbol, type)
     assert isinstance(type, Integer)
     if symbol in _EXACT:
-        return _checked(symbol, type) if type.signed else _wrapping(symbol, type)
-    if symbol in _BITWISE:
-        return _BITWISE[symbol]
+        return _wrapping(symbol, type) if type.wraps else _checked(symbol, type)
+    if symbol in BITWISE:
+        return BITWISE[symbol]
     return _shift(symbol, type) if symbol in ("<<", ">>") else _division(symbol, type)
 
 
@@ -111,8 +111,8 @@ def _checked(symbol: str, type: Integer) -> Operation:
 
 
 def _wrapping(symbol: str, type: Integer) -> Operation:
-    exact, mask = _EXACT[symbol], type.highest
-    return lambda left, right: exact(left, right) & mask
+    exact, lowest, mask = _EXACT[symbol], type.lowest, (1 << type.bits) - 1
+    return lambda left, right: (exact(left, right) - lowest & mask) + lowest
 
 
 def _division(symbol: str, type: Integer) -> Operation:
@@ -124,6 +124,8 @@ def _division(symbol: str, type: Integer) -> Operation:
         if right == 0:
             raise Trap("division-by-zero", "division by zero")
         if left == lowest and right == -1:
+            if type.wraps:
+                return lowest if wants_quotient else 0
             raise Trap("overflow", f"{left} {symbol} -1 overflows {type}")
         quotient = abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
         return quotient if wants_quotient else left - quotient * right
@@ -132,7 +134,7 @@ def _division(symbol: str, type: Integer) -> Operation:
 
 
 def _shift(symbol: str, type: Integer) -> Operation:
-    """As in gcc, bits shifted out to the left are lost, also from a signed number."""
+    """Bits shifted out to the left are lost, whether or not the type wraps. A count outside its width is a fault."""
     wrapped = conversion(type)
 
     def operation(value: int, count: int) -> Any:

@@ -28,9 +28,12 @@ class Void(Type):
 
 @dataclass(frozen=True, eq=False)
 class Integer(Type):
+    """A result that does not fit either `wraps` around, modulo two to the power of `bits`, or is a fault."""
+
     name: str
     bits: int
     signed: bool
+    wraps: bool
 
     @cached_property
     def size(self) -> int:
@@ -161,15 +164,15 @@ class Signature(Type):
 
 
 VOID = Void()
-BOOL = Integer("bool", 1, False)
-CHAR = Integer("char", 8, True)
-UCHAR = Integer("unsigned char", 8, False)
-SHORT = Integer("short", 16, True)
-USHORT = Integer("unsigned short", 16, False)
-INT = Integer("int", 32, True)
-UINT = Integer("unsigned int", 32, False)
-LONG = Integer("long", 64, True)
-ULONG = Integer("unsigned long", 64, False)
+BOOL = Integer("bool", 1, signed=False, wraps=True)
+CHAR = Integer("char", 8, signed=True, wraps=False)
+UCHAR = Integer("unsigned char", 8, signed=False, wraps=True)
+SHORT = Integer("short", 16, signed=True, wraps=False)
+USHORT = Integer("unsigned short", 16, signed=False, wraps=True)
+INT = Integer("int", 32, signed=True, wraps=False)
+UINT = Integer("unsigned int", 32, signed=False, wraps=True)
+LONG = Integer("long", 64, signed=True, wraps=False)
+ULONG = Integer("unsigned long", 64, signed=False, wraps=True)
 FLOAT = Floating("float", 32)
 DOUBLE = Floating("double", 64)
 
@@ -181,24 +184,10 @@ def _round_up(offset: int, alignment: int) -> int:
     return -(-offset // alignment) * alignment
 
 
-def promoted(type: Type) -> Type:
-    """Integers narrower than int take part in arithmetic as int."""
-    return INT if isinstance(type, Integer) and type.bits < 32 else type
-
-
-def common(left: Type, right: Type) -> Type:
-    """The type in which two numbers are combined: C's usual arithmetic conversions."""
-    if left is not right:
-        for type in (DOUBLE, FLOAT, ULONG, LONG, UINT):
-            if type is left or type is right:
-                return type
-    return promoted(left)
-
-
 def is_character(type: Type) -> bool:
     return type is CHAR or type is UCHAR
 
 
 def is_text(type: Type) -> bool:
-    """Whether a value of this type is how C passes a string."""
+    """Whether a value of this type points to a string."""
     return isinstance(type, Pointer) and is_character(type.target)

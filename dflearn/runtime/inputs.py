@@ -38,7 +38,7 @@ class Interface:
     def of(cls, analysis: ModuleAnalysis) -> "Interface":
         entry, calls = analysis.calls.entry, analysis.calls
         reads = [i for f in calls.functions for i in f.instructions() if isinstance(i, LibraryCall) and i.names]
-        bounded = all(calls.runs_once(read) and (read.name != "input" or not read.definitions) for read in reads)
+        bounded = all(calls.runs_once(read) and (read.function.reads_stdin or not read.definitions) for read in reads)
         names = tuple(name for read in reads for name in read.names)
         needed = wanted = set(entry.parameters)
         if any(parameter.is_undeclared for parameter in entry.parameters):

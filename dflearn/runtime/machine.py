@@ -8,6 +8,7 @@ from typing import Any
 from dflearn import limits
 from dflearn.flow.span import Span
 from dflearn.ir import code, operators, values
+from dflearn.ir.library import FUNCTIONS
 from dflearn.ir.operators import Trap
 from dflearn.ir.types import Array, Pointer, Signature, Struct
 from dflearn.runtime import memory
@@ -253,13 +254,14 @@ class Machine:
                 "dangling-pointer" if pointer else "null-pointer", "it calls a pointer that leads to no function"
             )
         function = self._module.functions.get(name)
-        signature = function.signature if function else self.library.signature(name)
+        signature = function.signature if function else FUNCTIONS[name].signature
         if not fits(signature, call):
             raise Trap("bad-call", f"it calls {name} through a pointer of another type")
         if function:
             self._enter(caller, call, function, arguments)
         else:
-            caller.result = self.library.call(caller, code.LibraryCall((), call.result, call.span, name), arguments)
+            instruction = code.LibraryCall((), call.result, call.span, name, FUNCTIONS[name])
+            caller.result = self.library.call(caller, instruction, arguments)
 
     def _leave(self, frame: Frame, result: Any) -> None:
         frame.alive = False

@@ -103,18 +103,18 @@ class _Recorder(Library):
         self.address_line = 0
 
     def call(self, frame: Frame, instruction: LibraryCall, arguments: tuple[Any, ...]) -> Any:
-        name, streams = instruction.name, self.streams
+        name, function, streams = instruction.name, instruction.function, self.streams
         is_stdio = name in library.FUNCTIONS
-        if is_stdio and (name not in library.READS_THE_TEST or streams.unread is not None):
+        if is_stdio and (not function.reads_test or streams.unread is not None):
             printed = len(streams.output)
             result = super().call(frame, instruction, arguments)
-            if name in ("output", "printf", "fprintf"):
+            if function.prints and function.rest:
                 self._note_printing(instruction, arguments, streams.output[printed:])
             return result
         call, waiting = _NotedCall(frame, instruction, arguments, *self._shared), len(streams.unread or b"")
         result = reading.FUNCTIONS.get(name, reading.bodiless)(call)
         typed = waiting - len(streams.unread or b"")
-        if name in ("scanf", "fscanf"):
+        if function.reads_test is library.Reading.FORMATTED:
             self._note_conversions(call)
         elif instruction.definitions:
             self.values.append(Supplied(next(iter(call.written.values()), None), typed))
@@ -124,7 +124,7 @@ class _Recorder(Library):
         return result
 
     def _note_conversions(self, call: _NotedCall) -> None:
-        for conversion in scanning.directives(call, call.instruction.name == "fscanf"):
+        for conversion in scanning.directives(call, call.instruction.function.format or 0):
             if isinstance(conversion, scanning.Conversion) and conversion.argument is not None:
                 data = call.written.get(conversion.argument)
                 is_number = conversion.letter not in "sc["
@@ -138,7 +138,7 @@ class _Recorder(Library):
         for value, passed, type in zip(arguments, instruction.arguments, instruction.types, strict=True):
             if isinstance(passed.type, Pointer) and value > 0xFFFF and b"%#x" % value in printed:
                 self.address_line = instruction.span.line
-            elif instruction.name == "output" and needs_length(type, passed.type):
+            elif instruction.function.format is None and needs_length(type, passed.type):
                 assert isinstance(type, Array)
                 source, start = self._memory.locate(value, 0)
                 self.values.append(Supplied(_digits((source.size - start) // type.element.size)))

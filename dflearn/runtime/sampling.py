@@ -6,7 +6,6 @@ from random import Random
 from dflearn.errors import BadTest
 from dflearn.ir import values
 from dflearn.ir.code import Branch, LibraryCall, Module
-from dflearn.ir.library import READS_THE_TEST
 from dflearn.ir.types import BOOL, CHAR, INT, Array, Floating, Integer, Pointer, Struct, Type, is_character
 from dflearn.ir.values import Storage, Variable
 from dflearn.runtime.inputs import Fits, Inputs, Interface
@@ -51,8 +50,8 @@ class Sampler:
         """Tests with a `stdin` text, for what values cannot say: a word where a number is due, or no last line end."""
         interface, random = self._executable.interface, self._random
         functions = self._executable.analysis.calls.functions
-        calls = {i.name for function in functions for i in function.instructions() if isinstance(i, LibraryCall)}
-        for made in range(count if calls & (READS_THE_TEST - {"input"}) else 0):
+        calls = (i for function in functions for i in function.instructions() if isinstance(i, LibraryCall))
+        for made in range(count if any(call.function.reads_stdin for call in calls) else 0):
             self._reach = min(2 + made // 20, 9)
             text = b""
             for _ in range(random.randint(0, self._reach + 1)):
@@ -65,7 +64,7 @@ class Sampler:
         interface = self._executable.interface
         if interface.takes_arguments:
             count = self._random.choice([self._random.randint(0, 3), *(int(c) for c in self._constants if 0 < c < 20)])
-            return " ".join(self.value(Integer("int", 16, True)) for _ in range(count))
+            return " ".join(self.value(Integer("int", 16, signed=True, wraps=False)) for _ in range(count))
         given = self._parameters(interface)
         if interface.reads:
             inputs = _Improvised(", ".join(given), interface, self)

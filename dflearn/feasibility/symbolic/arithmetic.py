@@ -20,17 +20,19 @@ def binary(terms: Terms, symbol: str, type: Type, a: Term, b: Term) -> tuple[Ter
     if isinstance(type, Floating):
         return terms.floating(symbol, a, b), terms.nonzero(b) if symbol == "/" else terms.true
     assert isinstance(type, Integer)
-    if symbol in ("&", "|", "^"):
+    if symbol in operators.BITWISE:
         return terms.fit(terms.bitwise(symbol, a, b), type), terms.true
     if symbol in ("<<", ">>"):
         return _shifted(terms, symbol, type, a, b), terms.within(b, 0, type.bits - 1)
+    if symbol in ("/", "%") and type.wraps:
+        return terms.wrap(terms.divide(symbol, a, b), type), terms.nonzero(b)
     if symbol in ("/", "%"):
         overflows = terms.and_(terms.eq(a, terms.constant(type.lowest)), terms.eq(b, terms.constant(-1)))
         return terms.fit(terms.divide(symbol, a, b), type), terms.and_(terms.nonzero(b), terms.not_(overflows))
     exact = {"+": terms.add, "-": terms.sub, "*": terms.mul}[symbol](a, b)
-    if type.signed:
-        return terms.fit(exact, type), terms.within(exact, type.lowest, type.highest)
-    return terms.wrap(exact, type), terms.true
+    if type.wraps:
+        return terms.wrap(exact, type), terms.true
+    return terms.fit(exact, type), terms.within(exact, type.lowest, type.highest)
 
 
 def _shifted(terms: Terms, symbol: str, type: Integer, a: Term, b: Term) -> Term:

@@ -10,7 +10,6 @@ from dflearn.feasibility.symbolic.state import Cases, Cell, Frame, Object, State
 from dflearn.feasibility.terms import Term
 from dflearn.ir import code, layout
 from dflearn.ir.analysis.accesses import kind_of
-from dflearn.ir.library import ENDS_THE_RUN
 from dflearn.ir.types import CHAR, Array, Number, Pointer, Struct, Type
 from dflearn.runtime.sites import Sites
 
@@ -72,7 +71,7 @@ class Effects:
                 result = self._library.call(state, frame, instruction, arguments)
                 if instruction.result:
                     evaluator.assign(state, frame, instruction.result, result, None)
-                if instruction.name in ENDS_THE_RUN:
+                if instruction.function.ends_run:
                     self._formula.note(FINISHED, state)
 
     def condition(self, state: State, frame: Frame, branch: code.Branch) -> Term:

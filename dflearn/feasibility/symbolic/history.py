@@ -16,11 +16,10 @@ from dflearn.ir.analysis.automaton import Event
 from dflearn.ir.analysis.effects import MemoryEffect
 from dflearn.ir.analysis.steps import Location, Step
 from dflearn.ir.code import statements_of
+from dflearn.ir.library import STREAM
 from dflearn.ir.predicates import Junction, Negation, Predicate, loads_of
 from dflearn.ir.types import Floating
 from dflearn.runtime.translation.probes import Probes
-
-_PRINTING = frozenset({"output", "printf", "puts", "putchar"})
 
 
 class History:
@@ -125,7 +124,9 @@ class Recorder(History):
         match instruction:
             case code.LibraryCall():
                 is_bodiless = instruction.name in self._analysis.module.bodiless
-                is_harmless = instruction.name in _PRINTING or (is_bodiless and not instruction.result)
+                function = instruction.function
+                to_stdout = function.prints and STREAM not in (function.signature.parameters or ())
+                is_harmless = to_stdout or (is_bodiless and not instruction.result)
                 printed = (instruction.arguments[index] for index in instruction.uses)
                 if not is_harmless or not all(map(_is_literal, printed)):
                     return True

@@ -51,7 +51,7 @@ class Keyboard:
     def _directives(self, call: LibraryCall) -> list[Conversion | bytes]:
         """Empty if the format is no literal, or is at fault."""
         try:
-            return directives_of(call.format or b"", call, int(call.name == "fscanf"))
+            return directives_of(call.format or b"", call, call.function.format or 0)
         except Trap:
             return []
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 from dflearn.feasibility.symbolic import arithmetic
@@ -14,9 +15,9 @@ from dflearn.feasibility.symbolic.keyboard import Keyboard
 from dflearn.feasibility.symbolic.memory import Hit, Memory, defined_at
 from dflearn.feasibility.symbolic.state import Address, Cell, Cells, Frame, State, merged
 from dflearn.feasibility.terms import Term
-from dflearn.ir import library
 from dflearn.ir.analysis.regions import Regions
 from dflearn.ir.code import ArgumentEffect, LibraryCall
+from dflearn.ir.library import Reading
 from dflearn.ir.types import CHAR, INT, LONG, UCHAR, Array, Floating, Integer, Number, Pointer, is_character
 from dflearn.ir.values import Role
 from dflearn.runtime.library import has_bad_format
@@ -58,21 +59,21 @@ class Library:
         self._whole = whole
 
     def call(self, state: State, frame: Frame, instruction: LibraryCall, arguments: list[Any]) -> Any:
-        call, name = _Call(state, frame, instruction, arguments), instruction.name
+        call, reading = _Call(state, frame, instruction, arguments), instruction.function.reads_test
         for argument, effect in instruction.uses.items():
             self._use(call, argument, effect)
         self._check(call)
         if instruction.allocates:
             return self._allocate(call)
-        if name in ("scanf", "fscanf"):
+        if reading is Reading.FORMATTED:
             return self._scan(call)
         if instruction.names and not instruction.definitions:
             return self._next_value(call)
         result = self._modelled(call) if instruction.result else None
-        given = self._evaluator.truth(result) if name in ("gets", "fgets") and instruction.result else self._terms.true
+        given = self._evaluator.truth(result) if reading is Reading.LINE and instruction.result else self._terms.true
         for argument, effect in instruction.definitions.items():
             cells = self._fill(call, argument, effect, instruction.names[0] if instruction.names else None, given)
-            if name in ("gets", "fgets") and cells:
+            if reading is Reading.LINE and cells:
                 self._keyboard.gets_line(state.guard.term, given, cells[0])
         if result is None and instruction.result:
             self._memory.lose_track(state, self._terms.true)
@@ -81,21 +82,26 @@ class Library:
 
     def _check(self, call: _Call) -> None:
         """The common ways for a call to fault. Leaving one out only admits more runs."""
-        terms, state, name, arguments = self._terms, call.state, call.instruction.name, call.arguments
-        if name == "assert":
+        terms, state, function, arguments = self._terms, call.state, call.instruction.function, call.arguments
+        if function.asserts:
             holds = self._formula.check(state, terms.nonzero(arguments[0]), "fails its assertion")
             state.guard = state.guard.narrowed(terms, holds)
-        elif name == "free":
+        elif function.only_frees:
             self._evaluator.require(state, self._memory.free(state, arguments[0]), "frees what it must not")
-        elif name in ("memset", "memcpy", "memmove", "strncpy"):
-            self._needs_room(call, 0, arguments[2])
-        elif name in ("strlen", "strcpy", "strcat", "strcmp", "puts", "atoi"):
+        elif function.size and function.writes:
+            self._needs_room(call, function.writes[0], self._size(call))
+        elif function.surely_reads:
             for argument in call.instruction.uses:
                 self._needs_room(call, argument, terms.one)
-            if name in ("strcpy", "strcat") and is_character(call.instruction.uses[1].type):
-                self._needs_room(call, 0, terms.add(self._length(call, 1), terms.one))
+            if function.copies is not None and is_character(call.instruction.uses[function.copies].type):
+                self._needs_room(call, 0, terms.add(self._length(call, function.copies), terms.one))
         elif has_bad_format(call.instruction):
             self._evaluator.require(state, terms.false, "has a format that does not fit its arguments")
+
+    def _size(self, call: _Call) -> Term:
+        """How many bytes the call allocates or writes."""
+        factors: list[Term] = [call.arguments[argument] for argument in call.instruction.function.size]
+        return reduce(self._terms.mul, factors) if factors else self._terms.any_of(INT)
 
     def _needs_room(self, call: _Call, argument: int, size: Term) -> None:
         """The argument must lead to `size` bytes. If the call reads them as a string, the first must have a value."""
@@ -117,20 +123,21 @@ class Library:
 
     def _use(self, call: _Call, argument: int, effect: ArgumentEffect) -> None:
         terms, state, unknown = self._terms, call.state, [self._memory.untracked(call.arguments[argument])]
-        for hit in self._hits(call, argument, effect) if call.instruction.name != "strtok" or argument else ():
+        remembers = call.instruction.function.remembers
+        for hit in self._hits(call, argument, effect) if not remembers or argument else ():
             if hit.field is not None and self._whole:
                 writer = state.get((hit.object, hit.field, "writer"))
                 self._flows.read(state, call.frame, effect.site.id, hit.object, hit.field, writer, hit.when)
             elif not hit.object.region.is_hidden or call.frame.caller:
                 unknown.append(hit.when)
-        if (when := terms.true if call.instruction.name == "strtok" else terms.or_(*unknown)) is not terms.false:
+        if (when := terms.true if remembers else terms.or_(*unknown)) is not terms.false:
             self._flows.read_anything(state, call.frame, effect.site.id, when)
 
     def _fill(self, call: _Call, argument: int, effect: ArgumentEffect, name: str | None, given: Term) -> list[Term]:
         """Any values are written. If they come from the test, under `name`, a model says which. Gives the first."""
         terms, memory, state = self._terms, self._memory, call.state
         writer = defined_at(terms, effect.site.id, call.frame)
-        if call.instruction.name == "strtok":
+        if call.instruction.function.remembers:
             call.arguments[argument] = memory.anything(Pointer(CHAR))
         hits = self._hits(call, argument, effect)
         for hit in hits:
@@ -176,7 +183,7 @@ class Library:
         return value
 
     def _next_value(self, call: _Call) -> Term | None:
-        result, is_getchar = call.instruction.result, call.instruction.name in ("getchar", "getc", "fgetc")
+        result, is_getchar = call.instruction.result, call.instruction.function.reads_test is Reading.CHARACTER
         if result is None or not isinstance(result.type, Number):
             if is_getchar:
                 self._keyboard.gets_character(call.state.guard.term, None)
@@ -217,44 +224,41 @@ class Library:
     def _allocate(self, call: _Call) -> Address:
         terms, memory, instruction, arguments = self._terms, self._memory, call.instruction, call.arguments
         assert instruction.allocates
-        region, name = self._regions.heap(instruction), instruction.name
-        size = terms.any_of(INT) if name == "strdup" else terms.mul(*arguments) if name == "calloc" else arguments[-1]
-        writer = (
-            defined_at(terms, instruction.allocates.id, call.frame)
-            if instruction.allocates.role is Role.DEFINITION
-            else {}
-        )
+        region, function, size = self._regions.heap(instruction), instruction.function, self._size(call)
+        is_filled = instruction.allocates.role is Role.DEFINITION
+        writer = defined_at(terms, instruction.allocates.id if is_filled else None, call.frame)
         made = memory.allocate(region, size, memory.zeros(region, known=False), {})
-        if name != "malloc":
+        if is_filled:
             memory.replace(call.state, made, memory.zeros(region, known=True), writer)
         self._formula.soft_constraints.append(
             terms.implies(call.state.guard.term, terms.le(size, terms.constant(2**20)))
         )
-        if name in ("realloc", "strdup"):
+        if function.copies is not None:
             memory.lose_track(call.state, terms.true)
             memory.scramble(call.state, Hit(terms.true, made, None, terms.zero), writer)
-        if name == "realloc":
+        if function.frees:
             only_frees = terms.and_(self._evaluator.truth(arguments[0]), terms.eq(size, terms.zero))
             return Address(terms.ite(only_frees, terms.zero, terms.constant(made.number)), terms.zero)
         return memory.address_of(made)
 
     def _modelled(self, call: _Call) -> Any:
-        name, terms = call.instruction.name, self._terms
+        """The result, where it follows from the function's description or is worked out here as a run does it."""
+        name, function, terms = call.instruction.name, call.instruction.function, self._terms
         if name in ("strlen", "strcmp") and all(is_character(effect.type) for effect in call.instruction.uses.values()):
             return self._length(call) if name == "strlen" else self._comparison(call)
-        if name in ("strcpy", "strncpy", "strcat", "strncat", "memcpy", "memmove", "memset"):
+        if function.returns_first:
             return call.arguments[0]
-        if name in ("gets", "fgets"):
+        if function.reads_test is Reading.LINE:
             self._formula.soft_constraints.append(succeeds := terms.variable())
             return merged(terms, succeeds, call.arguments[0], self._memory.null)
         if name in ("atoi", "atol"):
             return self._numeral(call)
-        return self._on_numbers(call.state, name, call.arguments)
+        return self._on_numbers(call)
 
-    def _on_numbers(self, state: State, name: str, arguments: list[Any]) -> Term | None:
+    def _on_numbers(self, call: _Call) -> Term | None:
         """The result of a function that takes and returns only numbers."""
-        terms, signature = self._terms, library.FUNCTIONS[name].signature
-        type, a = signature.returns, arguments[0] if arguments else None
+        terms, name, arguments = self._terms, call.instruction.name, call.arguments
+        type, a = call.instruction.function.signature.returns, arguments[0] if arguments else None
         if not isinstance(a, Term) or not all(isinstance(argument, Term) for argument in arguments):
             return None
         if name in CLASSES:
@@ -265,7 +269,7 @@ class Library:
             return terms.fit(terms.ite(moves, terms.add(a, terms.constant(-32 if name == "toupper" else 32)), a), INT)
         if name in ("abs", "labs", "llabs", "fabs", "fabsf"):
             negated, safe = arithmetic.binary(terms, "*", type, a, arithmetic.constant(terms, -1, type))
-            self._evaluator.require(state, safe, OVERFLOWS)
+            self._evaluator.require(call.state, safe, OVERFLOWS)
             return terms.ite(terms.le(arithmetic.constant(terms, 0, type), a), a, negated)
         # Only atan2 tells 0.0 from -0.0, which are one term.
         is_opaque = isinstance(type, Floating) and not name.startswith("atan2")

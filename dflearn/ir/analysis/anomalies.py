@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 from dflearn.flow.anomalies import USED_AFTER_FREE, USED_BEFORE_DEFINED, Anomaly, Event, Finder
 from dflearn.flow.graph import Access
 from dflearn.flow.worklist import reverse_postorder
-from dflearn.ir import library, values
+from dflearn.ir import values
 from dflearn.ir.analysis.accesses import Location
 from dflearn.ir.analysis.analyse import ModuleAnalysis
 from dflearn.ir.analysis.call_graph import possible_successors
@@ -67,7 +67,7 @@ class _Events:
         """A jump can pass over a local's declaration. A fragment that reads anything should read every input."""
         accesses, node = self._analysis.accesses, self._analysis.flow.graphs[function.name].entry
         given = {access.location: access for access in self._analysis.flow.graphs[function.name].given}
-        reads = any(isinstance(it, LibraryCall) and it.name in library.READS_THE_TEST for it in function.instructions())
+        reads = any(isinstance(it, LibraryCall) and it.function.reads_test for it in function.instructions())
         touched = (access.location for step in function.instructions() for access in accesses.of[step])
         for location in dict.fromkeys(touched):
             region = location.region
@@ -142,7 +142,7 @@ class _Events:
             callees = self._points_to.callees(step, self._points_to.states.get(step, {}))
             passed = (pair for callee in callees for pair in zip(callee.parameters, step.arguments, strict=False))
             return [argument for parameter, argument in passed if parameter in self._freed_parameters]
-        return [step.arguments[0]] if isinstance(step, LibraryCall) and step.name == "free" else []
+        return [step.arguments[0]] if isinstance(step, LibraryCall) and step.function.only_frees else []
 
     def _regions(self, step: Instruction, pointer: values.Value) -> list[Region]:
         while isinstance(pointer, values.Convert):

@@ -52,7 +52,7 @@ class MemoryEffects:
         if isinstance(instruction, LibraryCall):
             for argument, declared in (*instruction.uses.items(), *instruction.definitions.items()):
                 effect = _through(declared, points_to.passed(instruction, argument, state))
-                yield effect._replace(sure=False) if instruction.name == "strtok" else effect
+                yield effect._replace(sure=False) if instruction.function.remembers else effect
             if instruction.allocates:
                 region = points_to.regions.heap(instruction)
                 yield MemoryEffect(instruction.allocates, region.start, region.type)

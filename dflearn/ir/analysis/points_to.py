@@ -89,7 +89,7 @@ class PointsTo:
                 found = self.targets(value.place, state)
                 return frozenset(target.moved(0, exact=not _moves_a_pointer(value.place)) for target in found)
             case values.Offset():
-                return frozenset(target.moved(0, exact=False) for target in self.pointers(value.pointer, state))
+                return _inside(self.pointers(value.pointer, state))
             case values.Convert(type=Pointer() as type):
                 return frozenset(self._cast(self.pointers(value.operand, state), value.operand.type, type.target))
             case values.FunctionAddress():
@@ -204,7 +204,7 @@ class PointsTo:
                 yield from filter(_is_slot, cells(target.moved(part.offset), part.type)[0])
 
     def _escape(self, targets: Targets) -> None:
-        self._facts.add(frozenset(target.anywhere() for target in self.origins(targets)), "escaped")
+        self._facts.add(_anywhere(self.origins(targets)), "escaped")
 
     def _call(self, call: code.Call, state: State) -> State:
         facts = self._facts
@@ -231,24 +231,27 @@ class PointsTo:
         return rebased(target, (base for argument in passed for base in self.pointers(argument, state)))
 
     def _library_call(self, call: code.LibraryCall, state: State) -> State:
-        first = self.passed(call, 0, state) if call.arguments else NOWHERE
-        result = self.regions.heap(call).start if call.allocates else frozenset(t.moved(0, False) for t in first)
-        if call.name in ("memcpy", "memmove", "realloc"):
-            sources = first if call.allocates else self.pointers(call.arguments[1], state)
-            copied = self._load(state, frozenset(target.anywhere() for target in sources), Pointer(VOID))
+        function = call.function
+        result = self.regions.heap(call).start if function.allocates else NOWHERE
+        if function.returns_first or function.returns_into is not None:
+            result = _inside(self.passed(call, function.returns_into or 0, state))
+        if function.copies is not None and not function.copies_text:
+            copied = self._load(state, _anywhere(self.passed(call, function.copies, state)), Pointer(VOID))
             if copied[0]:
-                state = self._store(state, frozenset(target.anywhere() for target in result), Pointer(VOID), copied)
-        elif call.name in ("strtol", "strtoll", "strtod"):
-            state = self._store(state, self.passed(call, 1, state), Pointer(VOID), {0: result})
+                state = self._store(state, _anywhere(result), Pointer(VOID), copied)
+        if function.end_pointer is not None:
+            holders = self.passed(call, function.end_pointer, state)
+            state = self._store(state, holders, Pointer(VOID), {0: _inside(self.passed(call, 0, state))})
         return self._assign(state, call.result, {0: result}) if call.result else state
 
     def passed(self, call: code.LibraryCall, argument: int, state: State) -> Targets:
-        """What a library function can reach through one argument. `strtok` remembers earlier strings."""
+        """What a library function can reach through one argument."""
         targets = self.pointers(call.arguments[argument], state)
-        if call.name != "strtok" or argument:
+        if not call.function.remembers or argument:
             return targets
-        self._facts.add(self.origins(targets), "strtok")
-        return targets if isinstance(call.arguments[0], values.Address) else targets | self._facts.get("strtok")
+        self._facts.add(self.origins(targets), "remembered", call.name)
+        may_be_null = not isinstance(call.arguments[0], values.Address)
+        return targets | self._facts.get("remembered", call.name) if may_be_null else targets
 
     def _contents(self, value: Value, state: State) -> Contents:
         if isinstance(value, values.Load) and layout.holds_pointers(value.type):
@@ -319,8 +322,17 @@ class PointsTo:
 def rebased(target: Target, bases: Iterable[Target]) -> Targets:
     """An address in `*p`, as an address in each thing that `p` can point to."""
     if target.offset is None:
-        return frozenset(base.anywhere() for base in bases)
+        return _anywhere(bases)
     return frozenset(base.moved(target.offset, target.exact) for base in bases)
+
+
+def _inside(targets: Targets) -> Targets:
+    """The same addresses in any cell of their arrays."""
+    return frozenset(target.moved(0, exact=False) for target in targets)
+
+
+def _anywhere(targets: Iterable[Target]) -> Targets:
+    return frozenset(target.anywhere() for target in targets)
 
 
 def _is_slot(cell: Cell) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from dflearn.flow.span import Span
 from dflearn.ir import code
 from dflearn.ir.code import Branch, Instruction, Statement, Transition
+from dflearn.ir.library import INPUT
 from dflearn.source import Source
 
 _TEXT_WIDTH = 40
@@ -101,7 +102,7 @@ def actions(source: Source, function: code.Function) -> Iterator[Action]:
 
 def _prepares(instruction: Instruction) -> bool:
     if isinstance(instruction, code.LibraryCall):
-        return instruction.name == "input" and instruction.result is not None
+        return instruction.function is INPUT and instruction.result is not None
     return isinstance(instruction, code.Assign) and instruction.site is None
 
 
@@ -111,7 +112,7 @@ def _words(source: Source, group: tuple[Instruction, ...], is_whole: bool) -> tu
         return statement.span if statement.kind == "switch" else last.span, last.text
     if statement.kind in ("header", "exit"):
         return statement.span, f"{'start' if statement.kind == 'header' else 'end'} of {statement.function}"
-    if reads := [it for it in group if isinstance(it, code.LibraryCall) and it.name == "input"]:
+    if reads := [it for it in group if isinstance(it, code.LibraryCall) and it.function is INPUT]:
         return reads[0].span, f"input({source.excerpt(reads[0].span)})"
     if isinstance(last, code.Invocation):
         return last.span, source.excerpt(last.span)

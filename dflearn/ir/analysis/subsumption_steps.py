@@ -18,7 +18,7 @@ class ProgramSteps:
         exiting = {
             function.name
             for function in analysis.calls.functions
-            if any(isinstance(step, LibraryCall) and step.name == "exit" for step in function.instructions())
+            if any(isinstance(step, LibraryCall) and step.function.exits for step in function.instructions())
         }
         self._may_exit = {name for name in analysis.calls.top_down if exiting and exiting & analysis.calls.below(name)}
 

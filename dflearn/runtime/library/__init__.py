@@ -1,11 +1,11 @@
-"""What the standard functions do. `dflearn.ir.library` has their types."""
+"""What the standard functions do. `dflearn.ir.library` has their types and effects."""
 
 from typing import Any
 
-from dflearn.ir import library, operators
+from dflearn.ir import operators
 from dflearn.ir.analysis.regions import Regions
 from dflearn.ir.code import LibraryCall
-from dflearn.ir.types import Number, Signature
+from dflearn.ir.types import Number
 from dflearn.runtime.frames import Frame
 from dflearn.runtime.inputs import Inputs
 from dflearn.runtime.library import numbers, reading, scanning, stdlib, strings, writing
@@ -16,17 +16,17 @@ from dflearn.runtime.tracker import Tracker
 
 __all__ = ["Exit", "Library", "has_bad_format"]
 
-_FUNCTIONS = reading.FUNCTIONS | writing.FUNCTIONS | strings.FUNCTIONS | stdlib.FUNCTIONS | numbers.FUNCTIONS
+IMPLEMENTATIONS = reading.FUNCTIONS | writing.FUNCTIONS | strings.FUNCTIONS | stdlib.FUNCTIONS | numbers.FUNCTIONS
 
 
 def has_bad_format(call: LibraryCall) -> bool:
     """Whether the call has a literal format that makes it fault, whatever the values are."""
-    if call.format is None:
+    position = call.function.format
+    if call.format is None or position is None:
         return False
-    builtin = library.FUNCTIONS[call.name]
-    parts = scanning.directives_of if builtin.rest == "writes" else writing.conversions_of
+    parts = scanning.directives_of if call.function.rest == "writes" else writing.conversions_of
     try:
-        list(parts(call.format, call, len(builtin.signature.parameters or ()) - 1))
+        list(parts(call.format, call, position))
     except operators.Trap:
         return True
     return False
@@ -39,12 +39,8 @@ class Library:
 
     def call(self, frame: Frame, instruction: LibraryCall, arguments: tuple[Any, ...]) -> Any:
         call = Call(frame, instruction, arguments, *self._shared)
-        result = _FUNCTIONS.get(instruction.name, reading.bodiless)(call)
+        result = IMPLEMENTATIONS.get(instruction.name, reading.bodiless)(call)
         call.finish()
         if instruction.result and isinstance(instruction.result.type, Number):
             return operators.conversion(instruction.result.type)(result)
         return result
-
-    @staticmethod
-    def signature(name: str) -> Signature:
-        return library.FUNCTIONS[name].signature

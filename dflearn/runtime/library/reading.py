@@ -1,6 +1,6 @@
 """The functions that read the test: from its `stdin` text if it has any, and otherwise from its values."""
 
-from dflearn.ir import standard
+from dflearn.ir.library import STDIN
 from dflearn.ir.operators import Trap
 from dflearn.ir.types import Array, Type, is_character
 from dflearn.runtime.library import from_values, scanning
@@ -55,13 +55,13 @@ def _input(call: Call) -> int | float | None:
 
 
 def _check_stream(stream: int) -> None:
-    if stream != standard.STDIN:
+    if stream != STDIN:
         raise Trap("format", "it can only read from stdin")
 
 
 def _scanf(call: Call, first: int = 0) -> int:
     """With no value left, a scanf whose result is ignored is a fault, as `input` is."""
-    _check_stream(call[0] if first else standard.STDIN)
+    _check_stream(call[0] if first else STDIN)
     streams = call.streams
     if streams.unread is not None:
         assigned, met_the_end = scanning.scan(call, first, streams.unread)
@@ -86,7 +86,7 @@ def _scanf(call: Call, first: int = 0) -> int:
 
 def _getchar(call: Call) -> int:
     """Among values there is no line end to skip, so a getchar whose result is ignored takes no value."""
-    _check_stream(call[0] if call.arguments else standard.STDIN)
+    _check_stream(call[0] if call.arguments else STDIN)
     streams, instruction = call.streams, call.instruction
     if streams.unread is not None:
         character = streams.unread.pop(0) if streams.unread else None
@@ -111,7 +111,7 @@ def _ungetc(call: Call) -> int:
 
 def _line(call: Call, most: int | None) -> int:
     """fgets reads at most `most` characters, and gets any number. Among values, each is one line."""
-    _check_stream(standard.STDIN if most is None else call[2])
+    _check_stream(STDIN if most is None else call[2])
     streams = call.streams
     if (text := streams.unread) is None:
         text = from_values.line(streams.inputs, call.instruction.names[0])

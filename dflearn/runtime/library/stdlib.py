@@ -23,7 +23,7 @@ def _allocate(call: Call, size: int, data: bytes = b"", known: bytes | None = No
     made = call.memory.allocate(call.regions.heap(call.instruction), size)
     site = call.instruction.allocates
     assert site
-    if call.instruction.name == "calloc":
+    if call.instruction.function.zeroes:
         call.memory.reset(made, known=True)
     made.put_bytes(0, data, known)
     call.tracker.define_all(call.frame, site.id if site.role is Role.DEFINITION else None, made)

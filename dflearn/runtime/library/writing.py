@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from dflearn.ir import operators, standard, types
+from dflearn.ir import operators, types
 from dflearn.ir.code import LibraryCall
+from dflearn.ir.library import STDERR, STDOUT
 from dflearn.ir.operators import Trap
 from dflearn.ir.types import Array, Floating, Integer, Pointer, Type
 from dflearn.runtime.library.call import Call, Functions, check_printed
@@ -86,9 +87,9 @@ def _integer(value: int, letter: str, flags: str, width: int, precision: int) ->
 
 
 def _send(call: Call, stream: int, text: bytes) -> int:
-    if stream not in (standard.STDOUT, standard.STDERR):
+    if stream not in (STDOUT, STDERR):
         raise Trap("format", "it can only write to stdout and stderr")
-    call.streams.emit(call.streams.output if stream == standard.STDOUT else call.streams.errors, text)
+    call.streams.emit(call.streams.output if stream == STDOUT else call.streams.errors, text)
     return len(text)
 
 
@@ -106,7 +107,7 @@ def _into_string(call: Call, bounded: bool) -> int:
 
 def _output(call: Call) -> None:
     """The values on one line, with a space between them."""
-    _send(call, standard.STDOUT, b" ".join(map(partial(_shown, call), range(len(call.arguments)))) + b"\n")
+    _send(call, STDOUT, b" ".join(map(partial(_shown, call), range(len(call.arguments)))) + b"\n")
 
 
 def _shown(call: Call, argument: int) -> bytes:
@@ -129,13 +130,13 @@ def _shown(call: Call, argument: int) -> bytes:
 
 FUNCTIONS: Functions = {
     "output": _output,
-    "printf": lambda call: _send(call, standard.STDOUT, _formatted(call, 0)),
+    "printf": lambda call: _send(call, STDOUT, _formatted(call, 0)),
     "fprintf": lambda call: _send(call, call[0], _formatted(call, 1)),
     "sprintf": partial(_into_string, bounded=False),
     "snprintf": partial(_into_string, bounded=True),
-    "puts": lambda call: _send(call, standard.STDOUT, call.text(0) + b"\n"),
+    "puts": lambda call: _send(call, STDOUT, call.text(0) + b"\n"),
     "fputs": lambda call: min(1, _send(call, call[1], call.text(0))),
-    "putchar": lambda call: _put(call, standard.STDOUT),
+    "putchar": lambda call: _put(call, STDOUT),
     "putc": lambda call: _put(call, call[1]),
     "fputc": lambda call: _put(call, call[1]),
     "fflush": lambda call: 0,

@@ -93,7 +93,7 @@ class Expressions:
         return pointer
 
     def _operation(self, symbol: str, type: Type, left: str, right: str) -> str:
-        """Python's own operator, where its result is C's too. Otherwise the table's."""
+        """Python's own operator, where its result fits the type. Otherwise the table's, which wraps or traps."""
         script = self._script
         if symbol in operators.COMPARISONS or symbol in ("&", "|", "^"):
             # A comparison stays in line, which is fastest, unless its parentheses could nest too deeply for Python.

@@ -10,14 +10,12 @@ from dflearn.ir.types import CHAR, UCHAR, VOID, Array, Number, Pointer, Struct, 
 from dflearn.ir.values import Storage, Variable
 from dflearn.languages.c.parsing.syntax import Dialect
 from dflearn.runtime.executable import Executable
-from dflearn.runtime.library import writing
 from dflearn.runtime.machine import Machine
 from dflearn.runtime.memory import OFFSET_BITS, Object, codec
 from dflearn.runtime.showing import number_text, value_text
 from dflearn.runtime.testcase import quoted
 
 _RESULT = "the result"
-_PRINTING = writing.FUNCTIONS.keys() - {"sprintf", "snprintf", "fflush"}
 _LONGEST_NAME, _MOST_ZEROS = 40, 20
 
 
@@ -25,7 +23,7 @@ def watched(executable: Executable) -> tuple[str, ...]:
     """Code with no header that neither prints nor returns a value can show only its variables."""
     calls = executable.analysis.calls
     instructions = [each for function in calls.functions for each in function.instructions()]
-    prints = any(isinstance(each, LibraryCall) and each.name in _PRINTING for each in instructions)
+    prints = any(isinstance(each, LibraryCall) and each.function.prints for each in instructions)
     returns = any(isinstance(each, Return) and each.value for each in calls.entry.instructions())
     if calls.entry.name != "main" or executable.analysis.module.dialect == Dialect.C or prints or returns:
         return ()

@@ -12,9 +12,10 @@ from typing import Any
 
 from dflearn.errors import BadTest, DflearnError
 from dflearn.flow.span import Span
-from dflearn.ir import library, literals, operators
+from dflearn.ir import library, operators
 from dflearn.ir.code import Function, LibraryCall
 from dflearn.ir.types import Floating, Type
+from dflearn.languages.c.parsing import literals
 from dflearn.languages.c.parsing.syntax import Dialect
 from dflearn.runtime.executable import Executable
 from dflearn.runtime.frames import Frame

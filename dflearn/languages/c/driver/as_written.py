@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 
 from dflearn.flow.span import Span
-from dflearn.ir import library, standard
+from dflearn.ir import library
 from dflearn.ir.analysis.analyse import ModuleAnalysis
 from dflearn.ir.code import Call, LibraryCall
 from dflearn.ir.types import INT, Floating, Number, Struct
 from dflearn.ir.values import FunctionAddress
+from dflearn.languages.c import standard
 from dflearn.languages.c.driver.evaluation_order import order_dependent
 from dflearn.languages.c.driver.spelling import Spelling
 from dflearn.languages.c.parsing import syntax
@@ -91,7 +92,11 @@ class AsWritten:
     def _supplied(self, declarator: syntax.Declarator) -> str:
         is_function = declarator.derivations and isinstance(declarator.derivations[0], syntax.FunctionOf)
         name = declarator.name.name if declarator.name and is_function else ""
-        return name if self._is_external(name) or name in library.MISSING - self._module.functions.keys() else ""
+        return (
+            name
+            if self._is_external(name) or name in standard.MISSING_FUNCTIONS - self._module.functions.keys()
+            else ""
+        )
 
     def _is_external(self, name: str) -> bool:
         is_known = name in self._module.bodiless or name in library.FUNCTIONS

@@ -6,16 +6,12 @@ from itertools import permutations
 from typing import NamedTuple
 
 from dflearn.flow.span import Span
-from dflearn.ir import library
 from dflearn.ir.analysis.analyse import ModuleAnalysis
 from dflearn.ir.analysis.effects import WRITES
 from dflearn.ir.code import Call, Instruction, Invocation, LibraryCall
 from dflearn.languages.c.parsing import syntax
 
 _WORLD = "input, output and the end of the run"
-_WRITES_THE_WORLD = frozenset(
-    "printf fprintf puts fputs putchar putc fputc ungetc feof strtok exit abort free realloc".split()
-)
 
 
 class _Effect(NamedTuple):
@@ -86,6 +82,7 @@ def _effects(analysis: ModuleAnalysis) -> Iterator[_Effect]:
 
 
 def _touches_the_world(step: Instruction) -> bool:
-    return isinstance(step, LibraryCall) and (
-        bool(step.names) or step.name in _WRITES_THE_WORLD | library.READS_THE_TEST
-    )
+    if not isinstance(step, LibraryCall):
+        return False
+    it = step.function
+    return any((step.names, it.shares_stdin, it.prints, it.remembers, it.frees, it.ends_run))

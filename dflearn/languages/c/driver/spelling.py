@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable
 
-from dflearn.ir import standard
+from dflearn.ir import library
 from dflearn.ir.types import BOOL, FLOAT, LONG, UINT, ULONG, Array, Floating, Integer, Pointer, Signature, Struct, Type
 from dflearn.runtime.showing import number_text
 from dflearn.runtime.testcase import quoted
 
 _SUFFIXES: dict[Type, str] = {UINT: "U", LONG: "L", ULONG: "UL", FLOAT: "f"}
-_STREAMS = {standard.STDIN: "stdin", standard.STDOUT: "stdout", standard.STDERR: "stderr"}
+_STREAMS = {library.STDIN: "stdin", library.STDOUT: "stdout", library.STDERR: "stderr"}
 
 
 class Spelling:
@@ -31,7 +31,7 @@ class Spelling:
                 listed = "" if type.parameters is None else ", ".join(map(self.declaration, type.parameters)) or "void"
                 return self.declaration(type.returns, f"{name}({listed}{', ...' * type.variadic})")
             case Struct():
-                return f"{'FILE' if type is standard.STREAM.target else self._struct(type)} {name}".rstrip()
+                return f"{'FILE' if type is library.STREAM.target else self._struct(type)} {name}".rstrip()
         return f"{'_Bool' if type is BOOL else type} {name}".rstrip()
 
 

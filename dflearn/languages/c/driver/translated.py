@@ -10,6 +10,7 @@ from dflearn.ir import code, library, types, values
 from dflearn.ir.code import Function, Instruction, LibraryCall, Module
 from dflearn.ir.types import VOID, Array, Floating, Integer, Number, Pointer, Signature, Struct, Type
 from dflearn.ir.values import Storage, Term, Variable
+from dflearn.languages.c import standard
 from dflearn.languages.c.driver import spelling
 from dflearn.languages.c.driver.spelling import Spelling
 from dflearn.runtime.recording import needs_length
@@ -232,7 +233,7 @@ def returned(function: Function) -> Type:
         return function.signature.returns
     if len(found) > 1 and not all(isinstance(type, Number) for type in found):
         raise DflearnError(f"Code that returns both {found[0]} and {found[1]} cannot be exported as a C function.")
-    return reduce(types.common, found)
+    return reduce(standard.common, found)
 
 
 def printf_arguments(expression: str, type: Type) -> tuple[str, str]:

@@ -4,8 +4,9 @@ from contextlib import suppress
 
 from dflearn.flow.span import Span
 from dflearn.ir import operators
-from dflearn.ir.types import BOOL, INT, LONG, VOID, Floating, Integer, Number, Pointer, Scalar, Type, common, promoted
+from dflearn.ir.types import BOOL, INT, LONG, VOID, Floating, Integer, Number, Pointer, Scalar, Type
 from dflearn.ir.values import Constant, Convert, Distance, Offset, Operation, Value
+from dflearn.languages.c.standard import common, promoted
 from dflearn.source import SourceError, unsupported
 
 

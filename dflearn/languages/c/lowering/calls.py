@@ -20,12 +20,13 @@ from dflearn.ir.types import (
     Type,
     is_character,
     is_text,
-    promoted,
 )
 from dflearn.ir.values import Address, Constant, Convert, FunctionAddress, Load, Role, Value, Variable, named, root
+from dflearn.languages.c import standard
 from dflearn.languages.c.lowering import arithmetic, expressions
 from dflearn.languages.c.lowering.context import Context, FunctionName
 from dflearn.languages.c.parsing import syntax
+from dflearn.languages.c.standard import promoted
 from dflearn.source import SourceError
 
 _NONDET_TYPES: dict[str, Type] = {
@@ -47,7 +48,7 @@ def call(cx: Context, node: syntax.Call, wanted: bool, receiver: str = "") -> Va
         if function.name == "input":
             return _input(cx, node)
         if function.name in library.FUNCTIONS:
-            return _builtin(cx, node, function.name, wanted, receiver)
+            return _library_call(cx, node, function.name, wanted, receiver)
         return _bodiless(cx, node, function, wanted, receiver)
     callee, *operands = expressions.values(cx, (node.callee, *node.arguments))
     if not isinstance(callee.type, Pointer) or not isinstance(signature := callee.type.target, Signature):
@@ -71,7 +72,7 @@ def function_address(cx: Context, function: FunctionName, span: Span) -> Value:
     _refuse_missing(name, span)
     signature = library.FUNCTIONS[name].signature if name in library.FUNCTIONS else None
     on_numbers = signature and all(isinstance(t, Number) for t in (signature.returns, *(signature.parameters or ())))
-    if signature is None or not on_numbers or name in library.READS_THE_TEST:
+    if signature is None or not on_numbers or library.FUNCTIONS[name].reads_test:
         cause = "A pointer can only be to a function of the program, or to a library function on numbers."
         raise SourceError(cause, span)
     return FunctionAddress(Pointer(signature), name)
@@ -89,7 +90,7 @@ def _function_named(cx: Context, callee: syntax.Expression) -> FunctionName | No
 
 
 def _refuse_missing(name: str, span: Span) -> None:
-    if name in library.MISSING or name.startswith("__builtin_"):
+    if name in standard.MISSING_FUNCTIONS or name.startswith("__builtin_"):
         raise SourceError(f"The library function '{name}' is not supported.", span)
 
 
@@ -112,7 +113,7 @@ def _result(cx: Context, signature: Signature, wanted: bool) -> Variable | None:
 
 
 def _emit(cx: Context, invocation: Invocation) -> Value:
-    if isinstance(invocation, LibraryCall) and invocation.name in library.ENDS_THE_RUN:
+    if isinstance(invocation, LibraryCall) and invocation.function.ends_run:
         cx.code.emit_with_exits(invocation)
     else:
         cx.code.emit(invocation)
@@ -132,40 +133,45 @@ def _bodiless(cx: Context, node: syntax.Call, function: FunctionName, wanted: bo
     cx.bodiless[function.name] = signature
     arguments = _passed(cx, node, signature, expressions.values(cx, node.arguments))
     result = _result(cx, signature, wanted)
-    return _emit(cx, LibraryCall(arguments, result, node.span, function.name, names=(receiver,) if result else ()))
+    return _emit(
+        cx,
+        LibraryCall(arguments, result, node.span, function.name, library.BODILESS, names=(receiver,) if result else ()),
+    )
 
 
-def _builtin(cx: Context, node: syntax.Call, name: str, wanted: bool, receiver: str) -> Value:
-    builtin = library.FUNCTIONS[name]
+def _library_call(cx: Context, node: syntax.Call, name: str, wanted: bool, receiver: str) -> Value:
+    function = library.FUNCTIONS[name]
     operands = expressions.values(cx, node.arguments)
-    if name == "assert" and len(operands) == 1:
+    if function.asserts and len(operands) == 1:
         operands = [arithmetic.unary("!", arithmetic.unary("!", operands[0], node.span), node.span)]
-    arguments = _passed(cx, node, builtin.signature, operands)
-    instruction = LibraryCall(arguments, _result(cx, builtin.signature, wanted), node.span, name)
+    arguments = _passed(cx, node, function.signature, operands)
+    instruction = LibraryCall(arguments, _result(cx, function.signature, wanted), node.span, name, function)
     instruction.types = tuple(map(_type_as_written, operands))
-    instruction.always_fails = name == "assert" and _is_written_false(cx, node.arguments[0])
-    fixed = len(builtin.signature.parameters or ())
-    if builtin.rest and fixed and isinstance(format := node.arguments[fixed - 1], syntax.String):
+    instruction.always_fails = function.asserts and _is_written_false(cx, node.arguments[0])
+    fixed = len(function.signature.parameters or ())
+    if function.format is not None and isinstance(format := node.arguments[function.format], syntax.String):
         instruction.format = format.value.partition(b"\0")[0]
     for index, (operand, written) in enumerate(zip(operands, node.arguments, strict=True)):
-        rest = builtin.rest if index >= fixed else ""
+        rest = function.rest if index >= fixed else ""
         if rest == "writes" and not isinstance(operand.type, Pointer):
             raise SourceError(f"{name} needs an address here. Is a '&' missing?", written.span)
         cell = _cell_type(operand)
-        printed = is_text(operand.type) or (name == "output" and isinstance(instruction.types[index], Array))
-        if index in builtin.reads or (rest == "reads" and printed):
+        printed = is_text(operand.type) or (function.format is None and isinstance(instruction.types[index], Array))
+        if index in function.reads or (rest == "reads" and printed):
             instruction.uses[index] = ArgumentEffect(cx.site(_named_part(written).span, cx.use_role), cell)
-        if index in builtin.writes or rest == "writes":
-            single = (bool(rest) or name.startswith("strto")) and not is_character(cell)
+        if index in function.writes or rest == "writes":
+            single = (bool(rest) or index == function.end_pointer) and not is_character(cell)
             site = cx.site(_named_part(written).span, Role.DEFINITION)
             instruction.definitions[index] = ArgumentEffect(site, cell, single=single)
-    if name in library.READS_THE_TEST:
+    if function.reads_test:
         filled = [_input_name(node.arguments[index]) for index in instruction.definitions]
         instruction.names = tuple(filled) or (receiver,)
-    if name in library.ALLOCATORS:
-        instruction.allocates = cx.site(node.span, Role.NO_VALUE if name == "malloc" else Role.DEFINITION)
-        instruction.element = CHAR if name == "strdup" else VOID
-        if instruction.result and name != "strdup":
+    if function.allocates:
+        is_filled = function.zeroes or function.copies is not None
+        instruction.allocates = cx.site(node.span, Role.DEFINITION if is_filled else Role.NO_VALUE)
+        if function.copies_text:
+            instruction.element = CHAR
+        elif instruction.result:
             cx.allocations[instruction.result] = instruction
     return _emit(cx, instruction)
 
@@ -186,13 +192,13 @@ def _input(cx: Context, node: syntax.Call) -> Value:
         place = expressions.assignable(cx, argument)
         names = (_input_name(argument),)
         if isinstance(place.type, Number):
-            read = LibraryCall((), cx.code.temporary(place.type), argument.span, "input", names=names)
+            read = LibraryCall((), cx.code.temporary(place.type), argument.span, "input", library.INPUT, names=names)
             cx.store(place, _emit(cx, read), argument.span)
             continue
         pointer = expressions.read(cx, place, argument.span)
         if not isinstance(pointer.type, Pointer) or not isinstance(cell := pointer.type.target, Number):
             raise SourceError(f"input reads numbers and arrays of them, not {place.type}.", argument.span)
-        fill = LibraryCall((pointer,), None, argument.span, "input", (place.type,), names=names)
+        fill = LibraryCall((pointer,), None, argument.span, "input", library.INPUT, (place.type,), names=names)
         fill.definitions[0] = ArgumentEffect(cx.site(argument.span, Role.DEFINITION), cell)
         cx.code.emit(fill)
     return expressions.NOTHING

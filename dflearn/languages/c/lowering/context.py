@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from dflearn.flow.span import Span
-from dflearn.ir import standard
 from dflearn.ir.builder import Builder
 from dflearn.ir.code import Assign, Initialise, LibraryCall
 from dflearn.ir.types import Signature, Type
@@ -27,6 +26,7 @@ from dflearn.ir.values import (
     named,
     root,
 )
+from dflearn.languages.c import standard
 from dflearn.languages.c.lowering.inference import Inference
 from dflearn.languages.c.parsing import syntax
 from dflearn.source import Source, SourceError, UndeclaredName

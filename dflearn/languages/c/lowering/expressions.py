@@ -26,6 +26,7 @@ from dflearn.ir.values import (
     named,
     root,
 )
+from dflearn.languages.c import standard
 from dflearn.languages.c.lowering import arithmetic, calls, conditions, declarations, initialisers
 from dflearn.languages.c.lowering.context import Context, FunctionName
 from dflearn.languages.c.parsing import syntax
@@ -164,7 +165,7 @@ def _name(cx: Context, node: syntax.Name) -> Value | Place:
     if cx.find(node.name) is None:
         if node.name in ("__func__", "__FUNCTION__"):
             return _string(cx, syntax.String(node.span, cx.code.function.encode()))
-        if node.name in library.FUNCTIONS or node.name in library.MISSING:
+        if node.name in library.FUNCTIONS or node.name in standard.MISSING_FUNCTIONS:
             return calls.function_address(cx, FunctionName(node.name, Signature(INT, None)), node.span)
     meaning = cx.meaning(node)
     if isinstance(meaning, Type):

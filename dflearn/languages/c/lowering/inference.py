@@ -7,11 +7,13 @@ type, and the program is lowered again until nothing changes.
 import re
 
 from dflearn.flow.span import Span
-from dflearn.ir import library, standard
-from dflearn.ir.types import CHAR, DOUBLE, FLOAT, INT, LONG, VOID, Array, Number, Pointer, Type, common
+from dflearn.ir import library
+from dflearn.ir.types import CHAR, DOUBLE, FLOAT, INT, LONG, VOID, Array, Number, Pointer, Type
 from dflearn.ir.values import Element, Load, Named, Offset, Place, Pointee, Storage, Term, Variable
+from dflearn.languages.c import standard
 from dflearn.languages.c.parsing import syntax
 from dflearn.languages.c.parsing.syntax import Dialect
+from dflearn.languages.c.standard import common
 from dflearn.source import SourceError
 
 _ROW_LENGTH = 100
@@ -96,11 +98,13 @@ class Inference:
     def _read_call(self, function: str, arguments: tuple[syntax.Expression, ...]) -> None:
         """A format string, or a string function's signature, tells the types of the arguments."""
         wanted: list[Type] = []
-        if function in ("scanf", "printf") and arguments and isinstance(arguments[0], syntax.String):
+        known = library.FUNCTIONS.get(function)
+        starts_with_format = known is not None and known.format == 0
+        if starts_with_format and arguments and isinstance(arguments[0], syntax.String):
             conversions = _CONVERSION.findall(arguments[0].value)
             wanted = [VOID, *(_formatted(long, letter) for long, letter in conversions if letter != b"%")]
-        elif function in library.FUNCTIONS:
-            wanted = list(library.FUNCTIONS[function].signature.parameters or ())
+        elif known:
+            wanted = list(known.signature.parameters or ())
         for argument, type in zip(arguments, wanted, strict=False):
             node = argument.operand if isinstance(argument, syntax.Unary) and argument.symbol == "&" else argument
             if not isinstance(node, syntax.Name) or node.name not in self.types:
@@ -109,7 +113,7 @@ class Inference:
                 self.arrays |= {node.name} - self.followed
                 self.followed.add(node.name)
                 self.types[node.name] = type
-            elif isinstance(type, Number) and function in ("scanf", "printf") and self.types[node.name] is INT:
+            elif isinstance(type, Number) and starts_with_format and self.types[node.name] is INT:
                 self.types[node.name] = type
 
 

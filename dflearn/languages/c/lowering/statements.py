@@ -6,11 +6,12 @@ from dflearn.flow.span import Span
 from dflearn.ir import operators
 from dflearn.ir.builder import Label
 from dflearn.ir.code import Branch, Decision, Instruction, Return
-from dflearn.ir.types import VOID, promoted
+from dflearn.ir.types import VOID
 from dflearn.ir.values import Constant, Role, Value
 from dflearn.languages.c.lowering import arithmetic, conditions, declarations, expressions
 from dflearn.languages.c.lowering.context import Context
 from dflearn.languages.c.parsing import syntax
+from dflearn.languages.c.standard import promoted
 from dflearn.source import SourceError
 
 

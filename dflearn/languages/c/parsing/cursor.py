@@ -2,7 +2,7 @@
 
 from dflearn import limits
 from dflearn.flow.span import Span
-from dflearn.ir import standard
+from dflearn.languages.c import standard
 from dflearn.languages.c.parsing.syntax import Dialect
 from dflearn.source import SourceError, Token, unsupported
 

@@ -1,8 +1,8 @@
 """Tokens to expressions, by precedence climbing."""
 
-from dflearn.ir import literals
+from dflearn.ir.literals import string
 from dflearn.ir.types import INT
-from dflearn.languages.c.parsing import syntax
+from dflearn.languages.c.parsing import literals, syntax
 from dflearn.languages.c.parsing.cursor import Cursor
 from dflearn.languages.c.parsing.syntax import Dialect, Expression
 from dflearn.source import unsupported
@@ -199,7 +199,7 @@ class ExpressionParser(Cursor):
         if token.kind == "string":
             parts = []
             while self.token.kind == "string":
-                parts.append(literals.string(self.advance()))
+                parts.append(string(self.advance()))
             return syntax.String(self.since(token), b"".join(parts))
         if token.text == "(":
             if self.peek().text == "{":

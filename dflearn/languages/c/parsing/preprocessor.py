@@ -8,12 +8,14 @@ from dflearn import limits
 from dflearn.errors import DflearnError
 from dflearn.files import read_text
 from dflearn.flow.span import Span
-from dflearn.ir import operators, standard
-from dflearn.ir.types import LONG, UINT, ULONG, Integer, Type, common
+from dflearn.ir import operators
+from dflearn.ir.types import LONG, UINT, ULONG, Integer, Type
+from dflearn.languages.c import standard
 from dflearn.languages.c.parsing import syntax
 from dflearn.languages.c.parsing.expression_parser import ExpressionParser
 from dflearn.languages.c.parsing.macros import Macro, Macros
 from dflearn.languages.c.parsing.tokens import tokenize
+from dflearn.languages.c.standard import common
 from dflearn.source import Source, SourceError, Token, unsupported
 
 _PREDEFINED = """

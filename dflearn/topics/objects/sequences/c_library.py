@@ -2,8 +2,8 @@
 
 import re
 
-from dflearn.ir import standard
 from dflearn.ir.library import FUNCTIONS, ONE_ARGUMENT_MATH, TWO_ARGUMENT_MATH
+from dflearn.languages.c import standard
 from dflearn.languages.c.parsing.tokens import tokenize
 from dflearn.topics.objects.sequences.c_text import Writer, library
 from dflearn.topics.objects.sequences.catalogue import Catalogue

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from dflearn.errors import DflearnError
-from dflearn.ir import code, standard, values
+from dflearn.ir import code, library, values
 from dflearn.ir.analysis.analyse import ModuleAnalysis
 from dflearn.ir.types import INT, VOID, Array, Number, Pointer, Signature, Struct, Type, is_text
 from dflearn.languages.c.parsing import syntax
@@ -113,7 +113,7 @@ class Catalogue:
         if function.name in self._readers:
             return "reads input"
         for type in (function.signature.returns, *(parameter.type for parameter in function.parameters)):
-            if type == standard.STREAM:
+            if type == library.STREAM:
                 return "needs a file"
             if not self._can_name(type):
                 return "needs a struct that has no name of its own"
@@ -166,7 +166,7 @@ class Catalogue:
 
     def _declaring(self, type: Type) -> Iterator[Operation]:
         if isinstance(type, Struct) and type.members and self._can_name(type):
-            fields = {name: it for name, it in _scalars(type) if self._can_name(it) and it != standard.STREAM}
+            fields = {name: it for name, it in _scalars(type) if self._can_name(it) and it != library.STREAM}
             yield Operation(Kind.DECLARE, "", tuple(fields.values()), type, (Made(type, False),), tuple(fields))
         elif isinstance(type, Number | Pointer):
             count, length = (1, 1) if isinstance(type, Pointer) else (_ARRAY_VALUES, _ARRAY_LENGTH)
