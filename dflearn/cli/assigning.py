@@ -7,6 +7,7 @@ import click
 
 from dflearn.cli.common import FILE, main
 from dflearn.errors import DflearnError
+from dflearn.files import write_file
 from dflearn.views.words import counted, printable
 
 if TYPE_CHECKING:
@@ -141,11 +142,10 @@ def gradescope(folder: Path, out: Path, visibility: str, release: bool, grade_ou
     """Build a Gradescope autograder. It holds the key, so keep it private."""
     from dflearn.homework.exports.gradescope import autograder_zip
     from dflearn.homework.key import Key
-    from dflearn.homework.output import write_file
 
     _check_export(out, ".zip", folder)
     key = Key.load(folder)
-    write_file(out, autograder_zip(key, visibility, release, grade_outdated))
+    write_file(out, autograder_zip(key, visibility, release, grade_outdated), parents=True)
     questions = next(iter(key.variants.values())).questions
     by_hand = {item.id: item.points for item in key.items if questions[item.id].by_hand}
     click.echo(f"Wrote {out}. Set the autograder's points to {round(key.max_score - sum(by_hand.values()), 2):g}.")
@@ -163,7 +163,6 @@ def nbgrader(folder: Path, out: Path, variant: str | None, embed_keys: bool, for
     """Write a source notebook for nbgrader. It holds the key, so give students only nbgrader's release of it."""
     from dflearn.homework.exports.nbgrader import source_notebook
     from dflearn.homework.key import Key
-    from dflearn.homework.output import write_file
 
     _check_export(out, ".ipynb", folder)
     content = source_notebook(Key.load(folder), out, variant, embed_keys)
@@ -172,7 +171,7 @@ def nbgrader(folder: Path, out: Path, variant: str | None, embed_keys: bool, for
             f"{out} is there already, with other contents. Replace it with --force. If its programs or questions"
             " differ, nbgrader will then refuse the notebooks that it released."
         )
-    write_file(out, content)
+    write_file(out, content, parents=True)
     click.echo(f"Wrote {out}. Put it in source/ASSIGNMENT/ of your course, and run nbgrader generate_assignment.")
 
 

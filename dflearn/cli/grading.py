@@ -9,6 +9,7 @@ import click
 
 from dflearn.cli.common import FILE, main
 from dflearn.errors import DflearnError
+from dflearn.files import write_file
 from dflearn.views.words import clipped, counted, printable
 
 _MOST_LINES, _WIDTH, _NAMES_WIDTH = 30, 240, 60
@@ -74,14 +75,13 @@ def gradebook(results: Path, export: Path, out: Path, column: str | None, scale:
     A student whose score is empty, or still to be checked, keeps their cell as it is.
     """
     from dflearn.homework.exports.gradebooks import fill
-    from dflearn.homework.output import write_file
 
     ours = ("grades.csv", "marks.csv", "results.json", "submissions.json", "report.html")
     if out.resolve() in (export.resolve(), *(results.resolve() / name for name in ours)):
         raise DflearnError(f"--out would replace {out}. Give another name.")
     filled = fill(results, export, column, scale, unchecked)
     if filled.count:
-        write_file(out, filled.content)
+        write_file(out, filled.content, parents=True)
         click.echo(printable(f"Wrote {counted(filled.count, 'score')} under '{filled.column}' in {out}."))
     _section("To look at", filled.notes, most=len(filled.notes))
     if not filled.count:

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 import click
 
 from dflearn.errors import DflearnError
-from dflearn.homework.signals import handling
+from dflearn.files.signals import handling
 
 _STAND_INS = {"✓": "+", "○": "o", "✕": "x", "⊘": "/", "⚠": "!", "★": "*", "†": "^", "→": "=>", "…": "...", "–": "-"}
 """No two are alike, and none is a mark itself."""

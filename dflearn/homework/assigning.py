@@ -1,11 +1,10 @@
 """Turns a key into handouts and solutions, having graded both with it."""
 
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from dflearn.errors import DflearnError
-from dflearn.homework.file_names import RESERVED_BY_WINDOWS
+from dflearn.files.names import FORBIDDEN_CHARACTER, RESERVED_BY_WINDOWS
 from dflearn.homework.handout.notebook import handout, notebook
 from dflearn.homework.key import FILE_NAME, Key, Student, Variant, identity
 from dflearn.homework.marking import mark, read_answers
@@ -60,9 +59,9 @@ def _folders(students: Sequence[Student]) -> Iterator[str]:
     """Each student's id, as far as every file system can hold it and tell it from the others."""
     taken: set[str] = set()
     for student in students:
-        name = re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", student.id).encode()[:_FOLDER_BYTES].decode(errors="ignore")
+        name = FORBIDDEN_CHARACTER.sub("_", student.id).encode()[:_FOLDER_BYTES].decode(errors="ignore")
         name = name.strip(". ") or "_"
-        name = "_" * bool(RESERVED_BY_WINDOWS.fullmatch(name)) + name
+        name = f"_{name}" if RESERVED_BY_WINDOWS.fullmatch(name) else name
         while identity(name) in taken:
             name += "_"
         taken.add(identity(name))

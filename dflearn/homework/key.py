@@ -11,9 +11,10 @@ from typing import Any
 
 from dflearn.errors import DflearnError
 from dflearn.feasibility.verdict_cache import Assumptions
+from dflearn.files import read_bytes
+from dflearn.files.publishing import recover
 from dflearn.flow.conventions import Conventions
 from dflearn.homework.answers import Stamp
-from dflearn.homework.publishing import recover
 from dflearn.languages import LANGUAGES
 from dflearn.languages.language import Language
 from dflearn.questions.kinds import thaw
@@ -208,10 +209,7 @@ class Key:
         places = (path / "instructor" / FILE_NAME, path / FILE_NAME, path)
         if (file := next((place for place in places if place.is_file()), None)) is None:
             raise DflearnError(f"There is no key in {path}. Give the folder that `dflearn assign` wrote.")
-        try:
-            return cls.decoded(file.read_bytes(), file)
-        except OSError as error:
-            raise DflearnError(f"Cannot read {file}: {error.strerror}.") from None
+        return cls.decoded(read_bytes(file), file)
 
     @classmethod
     def decoded(cls, content: bytes, file: Path) -> "Key":

@@ -8,9 +8,10 @@ from functools import cache, lru_cache
 from typing import Literal
 
 from dflearn.errors import DflearnError
+from dflearn.files import decode, within_limit
+from dflearn.files.names import storable
 from dflearn.homework.answers import Stamp, answers_in, stamp_in
 from dflearn.homework.key import Item, ProgramText, Variant, identity
-from dflearn.homework.text import decoded, storable
 from dflearn.questions.grades import Grade
 from dflearn.questions.kinds import thaw
 from dflearn.questions.question import Question
@@ -95,9 +96,7 @@ def mark(variant: Variant, answers: Mapping[str, str]) -> tuple[Marked, ...]:
 
 
 def _sources(notebook: bytes) -> Iterator[str]:
-    if len(notebook) > NOTEBOOK_BYTES:
-        raise DflearnError(f"The file is larger than the limit of {NOTEBOOK_BYTES:,} bytes.")
-    if not (text := decoded(notebook, "The file").rstrip("\x1a").strip()):
+    if not (text := decode(within_limit(notebook, "The file", NOTEBOOK_BYTES), "The file").strip()):
         raise DflearnError("The file is empty.")
     try:
         data = json.loads(text, strict=False)

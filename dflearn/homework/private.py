@@ -1,31 +1,25 @@
 """Tells an instructor's files from those that students may see, by where they lie and by what they hold."""
 
-import bz2
-import gzip
 import html
 import json
-import lzma
 import re
-import tarfile
 import tomllib
-import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from enum import StrEnum
 from functools import cached_property
-from io import BytesIO
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from dflearn.errors import DflearnError
+from dflearn.files import decode, read_bytes, with_plain_line_ends
+from dflearn.files.archives import unpacked
+from dflearn.files.tables import Table
 from dflearn.homework import key
 from dflearn.homework.answers import answers_in, stamp_in
 from dflearn.homework.exports.gradebook_files import is_of_a_gradebook
 from dflearn.homework.results import storage
-from dflearn.homework.results.tables import Table
-from dflearn.homework.text import decoded
 
 
 class Secret(StrEnum):
@@ -60,16 +54,6 @@ _CONVERTED_ANSWER = re.compile(
     r"""^%%answer \S+ *\n *[^\s`]|run_cell_magic\('answer', '[^']+', ['"](?:\\n)*[^'"\\]""", re.MULTILINE
 )
 """An answer in a notebook that was turned into a page, a text or a script."""
-_ARCHIVE_ERRORS = (
-    lzma.LZMAError,
-    zipfile.BadZipFile,
-    tarfile.TarError,
-    zlib.error,
-    EOFError,
-    RuntimeError,
-    ValueError,
-    OSError,
-)
 _MEMBER_BYTES, _NESTING = 100_000_000, 3
 
 
@@ -87,7 +71,7 @@ class Secrets:
         """Why students must not get this file, if they must not."""
         if self.holds(path.parent) or self.holds(path.resolve().parent):
             return Secret.IN_FOLDER
-        content = _content(path)
+        content = read_bytes(path)
         found = chain(_secrets_in(content), [Secret.FAULTY_VERSION] if content in self._faulty_versions else [])
         return next((secret for secret in found if secret not in self._allowed), None)
 
@@ -100,7 +84,7 @@ class Secrets:
         """The assignment files that are not withheld, by their paths from the root. Hidden ones are passed over."""
         names = (path.relative_to(self._root) for path in sorted(self._root.rglob("*.toml")) if path.is_file())
         shown = (name for name in names if not any(part.startswith(".") for part in name.parts))
-        found = (name for name in shown if _in_file(_content(self._root / name)) == Secret.ASSIGNMENT)
+        found = (name for name in shown if _in_file(read_bytes(self._root / name)) == Secret.ASSIGNMENT)
         return [name for name in found if not self.of(self._root / name)]
 
     def _is_an_instructors(self, folder: Path) -> bool:
@@ -111,7 +95,7 @@ class Secrets:
         elif self._root.is_relative_to(folder):
             return False
         found = (folder / name for name in (key.FILE_NAME, storage.FILE_NAME))
-        return any(path.is_file() and any(_secrets_in(_content(path))) for path in found)
+        return any(path.is_file() and any(_secrets_in(read_bytes(path))) for path in found)
 
     @cached_property
     def _faulty_versions(self) -> set[bytes]:
@@ -119,15 +103,15 @@ class Secrets:
         versions = set()
         for path in self._root.rglob("*.toml"):
             with suppress(DflearnError, ValueError, KeyError, TypeError, AttributeError):
-                for question in tomllib.loads(decoded(_content(path), path.name))["questions"]:
+                for question in tomllib.loads(decode(read_bytes(path), path.name))["questions"]:
                     named = (path.parent / name for name in question.get("files", ()))
-                    versions |= {_content(file) for file in named if file.is_file()}
+                    versions |= {read_bytes(file) for file in named if file.is_file()}
         return versions
 
 
 def _secrets_in(content: bytes, nesting: int = _NESTING) -> Iterator[Secret]:
     """What a file's content gives away, whatever its name. A zip or tar gives away what its members do."""
-    for member in _members(content) if nesting and content else ():
+    for member in unpacked(content, _MEMBER_BYTES) if nesting and content else ():
         yield from _secrets_in(member, nesting - 1)
     if secret := _in_file(content):
         yield secret
@@ -135,7 +119,7 @@ def _secrets_in(content: bytes, nesting: int = _NESTING) -> Iterator[Secret]:
 
 def _in_file(content: bytes) -> Secret | None:
     try:
-        text = re.sub(r"\r\n?", "\n", decoded(content, ""))
+        text = with_plain_line_ends(decode(content, ""))
     except DflearnError:
         return None
     with suppress(ValueError, RecursionError, TypeError, KeyError, AttributeError):
@@ -185,35 +169,13 @@ def _in_text(text: str) -> Secret | None:
 
 def _is_a_table_of_marks(text: str) -> bool:
     """A page of a manual may quote the headings, between fences."""
+
+    def is_header(cells: list[str]) -> bool:
+        return is_of_a_gradebook(cells) or any(ours <= set(cells) for ours in _RESULT_COLUMNS)
+
     try:
-        table = Table.read(
-            text.encode(),
-            "",
-            lambda cells: is_of_a_gradebook(cells) or any(ours <= set(cells) for ours in _RESULT_COLUMNS),
-        )
+        table = Table.verbatim(text, "", is_header)
     except DflearnError:
         # The headings were found, and a row is damaged.
         return True
     return table is not None and not any("```" in cell for row in table.rows[: table.top] for cell in row)
-
-
-def _members(content: bytes) -> Iterator[bytes]:
-    """The files in a zip, a tar or a compressed file, as far as it can be read. Anything else has none."""
-    with suppress(*_ARCHIVE_ERRORS), zipfile.ZipFile(BytesIO(content)) as archive:
-        for info in archive.infolist():
-            with suppress(*_ARCHIVE_ERRORS), archive.open(info) as file:
-                yield file.read(_MEMBER_BYTES)
-    for opened in (gzip.open, bz2.open, lzma.open):
-        with suppress(*_ARCHIVE_ERRORS), opened(BytesIO(content)) as packed:
-            yield packed.read(_MEMBER_BYTES)
-    with suppress(*_ARCHIVE_ERRORS), tarfile.open(fileobj=BytesIO(content)) as tar:
-        for member in tar:
-            if member.isfile() and (extracted := tar.extractfile(member)):
-                yield extracted.read(_MEMBER_BYTES)
-
-
-def _content(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise DflearnError(f"Cannot read {path}: {error.strerror}.") from None

@@ -9,6 +9,9 @@ from itertools import count
 from pathlib import Path
 
 from dflearn.errors import DflearnError
+from dflearn.files import read_bytes
+from dflearn.files.output import write_folder
+from dflearn.files.publishing import locked
 from dflearn.homework.answers import Stamp
 from dflearn.homework.assigning import KEY_FILE, files_for
 from dflearn.homework.assignment.reading import Assignment
@@ -16,8 +19,6 @@ from dflearn.homework.dealing import Deal, deal, deal_exam
 from dflearn.homework.exam.page import exam_html
 from dflearn.homework.key import Key, Student
 from dflearn.homework.marking import read_answers
-from dflearn.homework.output import write_folder
-from dflearn.homework.publishing import locked
 
 EXAM_FILE, EXAM_KEY_FILE = "exam.html", "key.html"
 _STORED_VERSIONS = re.compile(rb'<meta name="dflearn-versions" content="((?:[A-Za-z0-9+/=]{4})+)">')
@@ -99,10 +100,7 @@ def _stop_if_outdating(dealt: Deal, force: bool) -> None:
 
 
 def _contents(path: Path) -> bytes | None:
-    try:
-        return path.read_bytes() if path.is_file() else None
-    except OSError as error:
-        raise DflearnError(f"Cannot read {path}: {error.strerror}.") from None
+    return read_bytes(path) if path.is_file() else None
 
 
 def _decoded(content: bytes | None, path: Path, force: bool) -> Key | None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from dflearn.errors import DflearnError
-from dflearn.homework.output import write_folder
+from dflearn.files.output import write_folder
 from dflearn.homework.private import Secrets
 from dflearn.lab import copy_course
 

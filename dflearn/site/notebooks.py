@@ -16,9 +16,9 @@ from nbconvert.filters.ansi import strip_ansi
 from nbformat import NotebookNode
 
 from dflearn.errors import DflearnError
+from dflearn.files import decode, read_bytes
+from dflearn.files.signals import cleanup_stack, uninterrupted, unwinding
 from dflearn.homework.private import Secret, Secrets
-from dflearn.homework.signals import cleanup_stack, uninterrupted, unwinding
-from dflearn.homework.text import decoded
 
 _POLL_SECONDS = 0.1
 
@@ -94,11 +94,9 @@ def _order(name: Path) -> tuple[bool, list[str], str]:
 
 def _read(path: Path) -> NotebookNode:
     try:
-        notebook: NotebookNode = nbformat.reader.reads(decoded(path.read_bytes(), str(path)))
+        notebook: NotebookNode = nbformat.reader.reads(decode(read_bytes(path), str(path)))
         notebook = nbformat.convert(notebook, 4)
         nbformat.validate(notebook, relax_add_props=True)
-    except OSError as error:
-        raise DflearnError(f"Cannot read {path}: {error.strerror}.") from None
     except (ValueError, AttributeError, TypeError, nbformat.ValidationError) as error:
         reason = str(error).partition("\n")[0]
         raise DflearnError(f"{path} is not a notebook that Jupyter can read: {reason}") from None

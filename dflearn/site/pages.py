@@ -18,7 +18,7 @@ from traitlets.config import Config
 
 import dflearn
 from dflearn.errors import DflearnError
-from dflearn.files import read_text
+from dflearn.files import read_bytes, read_text
 from dflearn.homework.private import Secrets
 
 INDEX = Path("index.html")
@@ -93,10 +93,7 @@ class Site:
 
     def _published(self, name: Path) -> tuple[Path, bytes]:
         if name.suffix.lower() != ".md":
-            try:
-                return name, (self._source / name).read_bytes()
-            except OSError as error:
-                raise DflearnError(f"Cannot read {self._source / name}: {error.strerror}.") from None
+            return name, read_bytes(self._source / name)
         cell = v4.new_markdown_cell(read_text(self._source / name))
         page = self._page(name, v4.new_notebook(cells=[cell]))
         return page_of(name), self._filled("page.html", name, page=page, before=None, after=None, slides=False)

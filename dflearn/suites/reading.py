@@ -1,14 +1,13 @@
 """Test suites as people write them: a test on each line, a set in braces, or a table as a spreadsheet saves it."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dflearn.errors import BadTest, suggestion
-from dflearn.files import read_text
+from dflearn.files import read_text, with_plain_line_ends
+from dflearn.files.tables import Table, with_header
 from dflearn.ir.types import Floating, Integer, is_text
 from dflearn.runtime.inputs import Interface
 from dflearn.runtime.testcase import InputValue, parse_test, quoted, tests_on
@@ -93,49 +92,41 @@ def read_suite(path: Path, names: tuple[str, ...]) -> list[str]:
 
 
 def parse_sheet(path: Path, text: str, names: tuple[str, ...]) -> Sheet:
-    whole = re.sub("\r\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    whole = with_plain_line_ends(text.removeprefix("\ufeff"))
     if not whole.strip():
         raise BadTest(f"{path.name} is empty.")
     text = re.sub(r"\A(\s*)sep=.[ \t]*(?=\n)", r"\1", whole)
-    try:
-        tables = {separator: _filled(_rows(text, separator)) for separator in _SEPARATORS}
-    except csv.Error as error:
-        raise BadTest(f"{path.name} cannot be read as a table: {error}.") from None
-    headers = [(*header, separator) for separator, rows in tables.items() if (header := _header(rows, names))]
-    if headers:
-        _, index, separator = max(headers, key=lambda header: header[0])
-        rows = tables[separator][index:]
-        tests = dict(_under_header(path, rows, names, separator))
-        return Sheet(path, separator, _rows(whole, separator), rows[0][0], tests)
+    known = {name.lower() for name in (*names, "stdin")}
+
+    def inputs_named(_: int, row: list[str]) -> int | None:
+        return sum(cell.strip().lower() in known for cell in row) if _is_filled(row) else None
+
+    readings = Table.readings(text, path.name, _SEPARATORS)
+    if table := with_header(readings, inputs_named):
+        tests = dict(_under_header(path, _filled(table), names, table.separator))
+        return Sheet(path, table.separator, Table.split(whole, table.separator).by_line, table.lines[table.top], tests)
     if path.suffix.lower() not in (".csv", ".tsv"):
         lines = dict(enumerate((line.strip() for line in text.rstrip().split("\n")), 1))
         tests = {n: line for n, line in lines.items() if line.strip(",; \t") and not line.startswith(("#", "//"))}
         return Sheet(path, "", {number: [line] for number, line in lines.items()}, None, tests)
+    tables = {table.separator: _filled(table) for table in readings}
     separator = next((other for other in "\t;" if all(len(cells) > 1 for _, cells in tables[other])), ",")
     tests = {
         line: ", ".join(it if "=" in it else _value(path, line, it, separator, bare=True) for it in cells if it)
         for line, cells in tables[separator]
         if not _NOT_INPUTS.fullmatch("".join(cells)) and "".join(cells).lower() not in ("tests", "path", "paths")
     }
-    return Sheet(path, separator, _rows(whole, separator), None, tests)
+    return Sheet(path, separator, Table.split(whole, separator).by_line, None, tests)
 
 
-def _rows(text: str, separator: str) -> dict[int, list[str]]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=separator != "\t")
-    return {reader.line_num: row for row in reader}  # noqa: B035 (the number moves on with each row)
+def _filled(table: Table) -> list[tuple[int, list[str]]]:
+    """The rows from the header on that hold something other than a comment, each with its line."""
+    rows = list(table.by_line.items())[table.top :]
+    return [(line, [cell.strip() for cell in row]) for line, row in rows if _is_filled(row)]
 
 
-def _filled(rows: dict[int, list[str]]) -> list[tuple[int, list[str]]]:
-    """The rows that hold something other than a comment, each with its line."""
-    stripped = ((line, [cell.strip() for cell in row]) for line, row in rows.items())
-    return [(line, cells) for line, cells in stripped if any(cells) and not cells[0].startswith(("# ", "//"))]
-
-
-def _header(rows: list[tuple[int, list[str]]], names: tuple[str, ...]) -> tuple[int, int] | None:
-    """How many inputs the best of the first rows names, and that row's index. Rows before it are a title."""
-    known = {name.lower() for name in (*names, "stdin")}
-    counts = [sum(cell.lower() in known for cell in cells) for _, cells in rows[:20]]
-    return (max(counts), counts.index(max(counts))) if any(counts) else None
+def _is_filled(row: list[str]) -> bool:
+    return any(map(str.strip, row)) and not row[0].strip().startswith(("# ", "//"))
 
 
 def _under_header(

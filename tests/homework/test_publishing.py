@@ -15,9 +15,8 @@ from homework import signalled
 from homework.grading_course import BY_MACHINE, PROGRAM, Course, run
 
 from dflearn import DflearnError
-from dflearn.files import write_file
-from dflearn.homework import publishing
-from dflearn.homework.output import write_folder
+from dflearn.files import publishing, write_file
+from dflearn.files.output import write_folder
 from dflearn.homework.results.storage import Stored
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="It needs fork, signals or Unix permissions.")

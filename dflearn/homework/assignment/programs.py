@@ -71,7 +71,7 @@ def _program(origin: str, written: Any, folder: Path) -> ProgramText:
 def text_of_file(folder: Path, name: str) -> str:
     if "\0" in name:
         raise DflearnError("This is not the name of a file.")
-    return read_text(folder / name).replace("\r\n", "\n")
+    return read_text(folder / name)
 
 
 def _analyse(program: ProgramText) -> None:

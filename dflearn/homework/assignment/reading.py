@@ -102,7 +102,7 @@ def _notes(tables: dict[str, Table], base: Variant) -> Iterator[str]:
 
 
 def _parsed(path: Path) -> dict[str, Any]:
-    text = re.sub(r"\r\n?", "\n", read_text(path).lstrip("\ufeff").rstrip("\x1a"))
+    text = read_text(path)
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:

@@ -1,15 +1,13 @@
 """Reads a class list, as a spreadsheet, Canvas, Moodle or Gradescope saves it."""
 
-import csv
-import io
 import re
 from collections import Counter
 from dataclasses import replace
-from itertools import pairwise
 from pathlib import Path
 
 from dflearn.errors import DflearnError
 from dflearn.files import read_text
+from dflearn.files.tables import Table, with_header
 from dflearn.homework.assignment.columns import (
     EMAIL,
     FIRST_NAMES,
@@ -23,7 +21,6 @@ from dflearn.homework.assignment.columns import (
 )
 from dflearn.homework.key import Student, identity
 
-_SEPARATORS = ",;\t|"
 _NOT_STUDENTS = re.compile(r"points possible|student, test")
 _MANGLED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 
@@ -60,47 +57,26 @@ def read_roster(path: Path) -> list[Student]:
 
 def _rows(path: Path) -> dict[int, Row]:
     """By line, the cells under the headers that we know. The separator is the one that reveals most of those."""
-    text = read_text(path).lstrip("\ufeff").rstrip("\x1a")
-    try:
-        readings = [_split(text, separator) for separator in _SEPARATORS]
-    except csv.Error as error:
-        raise DflearnError(f"{path.name} is not a CSV file: {error}.") from None
-    line, index = _header_in(readings)
-    reading, lines = readings[index], io.StringIO(text, newline=None).readlines()
-    written = list(map(heading, reading.get(line, ())))
-    body = {at: cells for at, cells in reading.items() if at > line and list(map(heading, cells)) != written}
+    table = with_header(Table.readings(read_text(path), path.name), _as_a_header, within=None)
+    (_, first), *below = list(table.by_line.items())[table.top :] if table else [(0, [])]
+    written = list(map(heading, first))
+    body = {line: cells for line, cells in below if list(map(heading, cells)) != written}
     header = headings(written, [cells for cells in body.values() if any(map(heading, cells))])
-    has_no_header = KNOWN.isdisjoint(written) and any(map(EMAIL.fullmatch, map(str.strip, reading.get(line, ()))))
-    if has_no_header or KNOWN.isdisjoint(header):
+    has_no_header = KNOWN.isdisjoint(written) and any(map(EMAIL.fullmatch, map(str.strip, first)))
+    if not table or has_no_header or KNOWN.isdisjoint(header):
         raise DflearnError(f"{path.name} needs a header row with a column called id, login, email or name.")
-    for before, last in pairwise([0, *reading]):
-        try:
-            # A row of several lines may be a quote that was never closed, and that has swallowed students.
-            _split("".join(lines[before:last]), _SEPARATORS[index], strict=last > before + 1)
-        except csv.Error:
-            raise DflearnError(f"{path.name}, line {before + 1}: The quotes do not pair up.") from None
+    if line := table.unclosed_quote():
+        raise DflearnError(f"{path.name}, line {line}: The quotes do not pair up.")
     return {
-        number: {name: _value(cell) for name, cell in zip(header, cells, strict=False) if name in KNOWN}
-        for number, cells in body.items()
+        line: {name: _value(cell) for name, cell in zip(header, cells, strict=False) if name in KNOWN}
+        for line, cells in body.items()
     }
 
 
-def _header_in(readings: list[dict[int, list[str]]]) -> tuple[int, int]:
-    """Its line, and its reading's index. It has the most headings that we know, or with none the most cells."""
-    rows = [(line, index, cells) for index, reading in enumerate(readings) for line, cells in reading.items()]
-
-    def rank(row: tuple[int, int, list[str]]) -> tuple[int, int, int]:
-        line, _, cells = row
-        known = len(KNOWN.intersection(map(heading, cells)))
-        return known, 0 if known else sum(bool(cell.strip()) for cell in cells), -line
-
-    return max(rows, key=rank, default=(0, 0, []))[:2]
-
-
-def _split(text: str, separator: str, strict: bool = False) -> dict[int, list[str]]:
-    lines = io.StringIO(text, newline=None)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t", strict=strict)
-    return {reader.line_num: cells for cells in reader}  # noqa: B035
+def _as_a_header(line: int, cells: list[str]) -> tuple[int, int, int]:
+    """The header has the most headings that we know, or with none the most cells."""
+    known = len(KNOWN.intersection(map(heading, cells)))
+    return known, 0 if known else sum(bool(cell.strip()) for cell in cells), -line
 
 
 def _value(cell: str) -> str:

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Literal
 
 from dflearn.errors import DflearnError
+from dflearn.files.tables import Table, amount, heading
 from dflearn.homework.assignment.columns import EMAIL
-from dflearn.homework.results.tables import Table, amount, heading, read_bytes
 from dflearn.homework.submissions.names import squashed
 from dflearn.views.words import clipped
 
@@ -49,16 +48,16 @@ class Export:
     has_decimal_commas: bool
 
 
-def read_export(path: Path, column: str | None, titles: Sequence[str]) -> Export:
+def read_export(text: str, name: str, column: str | None, titles: Sequence[str]) -> Export:
     """Unless `column` names it, the column is a worksheet's Grade, or the one with one of the assignment's `titles`."""
 
     def is_header(cells: list[str]) -> bool:
         has_grades = "identifier" in cells or heading(column or "grade") in cells
         return _is_canvas(cells) or _is_moodle(cells) or (len(cells) > 1 and has_grades)
 
-    if (table := Table.read(read_bytes(path), path.name, is_header)) is None:
+    if (table := Table.verbatim(text, name, is_header)) is None:
         raise DflearnError(
-            f"{path.name} is not a gradebook from Canvas (Student, ID, ...) or Moodle (First name, ...), nor a Moodle"
+            f"{name} is not a gradebook from Canvas (Student, ID, ...) or Moodle (First name, ...), nor a Moodle"
             " grading worksheet (Identifier, Grade, ...). In another language, name the grade's column with --column."
         )
     firsts = [cells[0] for _, cells in _body(table) if any(map(squashed, cells[1:]))]
@@ -70,7 +69,7 @@ def read_export(path: Path, column: str | None, titles: Sequence[str]) -> Export
     else:
         export = _moodle(table, column, titles)
     if not export.lines:
-        raise DflearnError(f"{path.name} lists no students as Canvas or Moodle does.")
+        raise DflearnError(f"{name} lists no students as Canvas or Moodle does.")
     return export
 
 

@@ -1,16 +1,18 @@
 """Fills one column of the instructor's own export from Canvas or Moodle."""
 
+from codecs import BOM_UTF8
 from dataclasses import dataclass
 from pathlib import Path
 
 from dflearn.errors import DflearnError
+from dflearn.files import decode, read_bytes
+from dflearn.files.publishing import digest
+from dflearn.files.tables import FILE_BYTES, amount
 from dflearn.homework.exports.gradebook_files import Line, read_export
 from dflearn.homework.exports.gradebook_rows import matched
-from dflearn.homework.publishing import digest
 from dflearn.homework.results import manual_marks, storage
 from dflearn.homework.results.result import FINAL, Status, number
 from dflearn.homework.results.storage import Stored
-from dflearn.homework.results.tables import amount, read_bytes
 from dflearn.homework.submissions.labels import ANONYMOUS, ANONYMOUS_ADVICE
 
 _REGRADE_ADVICE = (
@@ -36,7 +38,8 @@ def fill(folder: Path, path: Path, column: str | None = None, scale: bool = Fals
     A score that a person has still to check is filled in only with `unchecked`.
     """
     stored = _current(folder)
-    export = read_export(path, column, (stored.title, stored.assignment))
+    data = read_bytes(path, FILE_BYTES)
+    export = read_export(decode(data, path.name), path.name, column, (stored.title, stored.assignment))
     lines, notes = matched(stored.students, export)
     graded = [score for score in stored.students if score.score is not None]
     if graded and all(ANONYMOUS.fullmatch(score.student) and not score.name for score in graded):
@@ -65,14 +68,15 @@ def fill(folder: Path, path: Path, column: str | None = None, scale: bool = Fals
         notes.append(_REGRADE_ADVICE)
     if count and export.system == "moodle":
         notes.append(f"The scores are out of {number(stored.max_score)}. Check that Moodle's item is too.")
-    return Filled(export.table.encoded(), export.table.rows[export.table.top][export.column], count, notes)
+    content = export.table.rewritten().encode("utf-8-sig" if data.startswith(BOM_UTF8) else "utf-8")
+    return Filled(content, export.table.rows[export.table.top][export.column], count, notes)
 
 
 def _current(folder: Path) -> Stored:
     if (stored := Stored.load(folder)) is None:
         raise DflearnError(f"There are no results in {folder}. Give the folder that `dflearn grade` wrote.")
     for name in (manual_marks.FILE_NAME, storage.GRADES):
-        if (folder / name).exists() and digest(read_bytes(folder / name)) != stored.files.get(name):
+        if (folder / name).exists() and digest(read_bytes(folder / name, FILE_BYTES)) != stored.files.get(name):
             raise DflearnError(
                 f"{folder / name} was changed after the last run, and the gradebook would lack that change."
                 f" Put your marks in {manual_marks.FILE_NAME}, and run `dflearn grade` again."

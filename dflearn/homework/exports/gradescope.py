@@ -1,17 +1,15 @@
 """Builds a Gradescope autograder: two scripts, the key, and dflearn itself."""
 
-import io
 import json
 from importlib.metadata import requires
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from dflearn.files.archives import zipped
 from dflearn.homework.key import FILE_NAME, Key
 
 _PACKAGE = Path(__file__).resolve().parents[2]
 _SCRIPTS = Path(__file__).with_name("gradescope_scripts")
 _LEFT_OUT = {"__pycache__", "notebooks", "exercises"}
-_UNIX, _FILE, _PROGRAM = 3, 0o100644, 0o100755
 
 
 def autograder_zip(
@@ -29,9 +27,4 @@ def autograder_zip(
         if path.is_file() and _LEFT_OUT.isdisjoint((inside := path.relative_to(_PACKAGE)).parts):
             files[f"dflearn/{inside.as_posix()}"] = path.read_bytes()
 
-    with ZipFile(content := io.BytesIO(), "w") as archive:
-        for name, data in sorted((scripts | files).items()):
-            entry = ZipInfo(name)
-            entry.create_system, entry.external_attr = _UNIX, (_PROGRAM if name in scripts else _FILE) << 16
-            archive.writestr(entry, data, ZIP_DEFLATED)
-    return content.getvalue()
+    return zipped(dict(sorted((scripts | files).items())), programs=scripts)

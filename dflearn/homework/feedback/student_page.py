@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from dflearn.files.names import RESERVED_BY_WINDOWS
 from dflearn.homework.feedback.cards import Card, drawings_in, named_by, picture_of
 from dflearn.homework.feedback.graph import Picture, drawing
 from dflearn.homework.feedback.pages import filled
-from dflearn.homework.file_names import RESERVED_BY_WINDOWS
 from dflearn.homework.key import Key, Variant
 from dflearn.homework.marking import Marked
 from dflearn.homework.results.result import TOTAL, ManualMark, Result, beyond_message, fingerprint

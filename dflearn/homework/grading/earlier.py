@@ -7,17 +7,18 @@ from io import BytesIO
 from pathlib import Path
 
 from dflearn.errors import DflearnError, suggestion
+from dflearn.files import read_bytes
+from dflearn.files.publishing import digest, digest_at
+from dflearn.files.tables import FILE_BYTES
 from dflearn.homework.answers import FORMAT, Stamp, answer_cell
 from dflearn.homework.feedback import student_page
 from dflearn.homework.grading.submission import grade
 from dflearn.homework.key import Key, identity
-from dflearn.homework.publishing import digest, digest_at
 from dflearn.homework.results import archive
 from dflearn.homework.results.archive import ArchivedFile, Work
 from dflearn.homework.results.old_pages import OldPage, general_notes
 from dflearn.homework.results.result import TOTAL, Result, Status
 from dflearn.homework.results.storage import Score, Stored
-from dflearn.homework.results.tables import read_bytes
 from dflearn.homework.submissions.files import Entry
 from dflearn.homework.submissions.gathering import Submission, gather
 from dflearn.homework.submissions.owners import Evidence
@@ -158,7 +159,7 @@ class Earlier:
 
     def _page(self, row: Score) -> OldPage:
         path = self._folder / (name := self._pages[row.student])
-        html = read_bytes(path).decode(errors="replace").replace("\r\n", "\n") if path.is_file() else ""
+        html = read_bytes(path, FILE_BYTES).decode(errors="replace").replace("\r\n", "\n") if path.is_file() else ""
         if page := OldPage.read(html, row, is_unedited=digest_at(path) == self._digests.get(name)):
             return page
         raise DflearnError(

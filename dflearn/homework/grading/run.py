@@ -5,16 +5,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dflearn.errors import DflearnError
+from dflearn.files import read_bytes
+from dflearn.files.publishing import digest, draft, locked
+from dflearn.files.tables import FILE_BYTES
 from dflearn.homework.feedback import class_report, student_page
 from dflearn.homework.grading.earlier import Earlier, Graded
 from dflearn.homework.key import Key, identity
-from dflearn.homework.publishing import digest, draft, locked
 from dflearn.homework.results import archive, manual_marks, storage
 from dflearn.homework.results.folder import publish
 from dflearn.homework.results.manual_marks import Marks
 from dflearn.homework.results.result import Status
 from dflearn.homework.results.storage import Score, Stored
-from dflearn.homework.results.tables import read_bytes
 from dflearn.homework.submissions.files import entries
 from dflearn.homework.submissions.gathering import gather, with_folder_name
 from dflearn.progress import progress
@@ -120,4 +121,4 @@ def _written(
 
 
 def _marks_file(folder: Path) -> bytes | None:
-    return read_bytes(path) if (path := folder / manual_marks.FILE_NAME).exists() else None
+    return read_bytes(path, FILE_BYTES) if (path := folder / manual_marks.FILE_NAME).exists() else None

@@ -11,11 +11,11 @@ from sys import intern
 from typing import Any
 
 from dflearn.errors import DflearnError
+from dflearn.files import decode
+from dflearn.files.publishing import digest
 from dflearn.homework.grading.sheets import NOTEBOOKS_EACH
-from dflearn.homework.publishing import digest
 from dflearn.homework.results.old_pages import OldPage
 from dflearn.homework.submissions.files import Entry
-from dflearn.homework.text import decoded
 
 FORMAT = 1
 FILE_NAME = "submissions.json"
@@ -47,7 +47,7 @@ class ArchivedFile:
         except DflearnError as error:
             return made(failure=str(error))
         with suppress(DflearnError, ValueError, RecursionError, KeyError, TypeError):
-            if isinstance(cells := json.loads(decoded(content, entry.name))["cells"], list):
+            if isinstance(cells := json.loads(decode(content, entry.name))["cells"], list):
                 texts = (json.dumps({name: cell[name] for name in ("cell_type", "source")}) for cell in cells)
                 return made(cells=list(map(intern, texts)))
         return made(base64=b64encode(content).decode())

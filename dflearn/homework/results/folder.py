@@ -6,8 +6,8 @@ from itertools import count
 from pathlib import PurePosixPath
 
 from dflearn.errors import DflearnError
-from dflearn.homework.file_names import is_inside
-from dflearn.homework.publishing import Draft, digest_at
+from dflearn.files.names import is_inside
+from dflearn.files.publishing import Draft, digest_at
 
 
 def publish(files: Draft, ours: Mapping[str, str], is_first_run: bool) -> dict[str, str]:

@@ -6,10 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from dflearn.errors import DflearnError, suggestion
+from dflearn.files import decode
+from dflearn.files.tables import Table, amount, for_spreadsheet, heading, unguarded
 from dflearn.homework.key import Key, identity
 from dflearn.homework.marking import Marked
 from dflearn.homework.results.result import CHANGED, TOTAL, ManualMark, Result, fingerprint, number
-from dflearn.homework.results.tables import Table, amount, for_spreadsheet, heading, unguarded
 from dflearn.views.words import clipped
 
 FILE_NAME = "marks.csv"
@@ -141,7 +142,9 @@ def _plain(name: str) -> str:
 
 def _edited_rows(data: bytes) -> Iterator[tuple[int, Row]]:
     """The rows in which a person wrote something, numbered as a spreadsheet shows them."""
-    table = Table.read(data, FILE_NAME, lambda cells: {"student", "question", "mark"} <= set(cells))
+    table = Table.verbatim(
+        decode(data, FILE_NAME), FILE_NAME, lambda cells: {"student", "question", "mark"} <= set(cells)
+    )
     if table is None:
         raise DflearnError(f"{FILE_NAME} needs the columns student, question and mark. Mend it, or move it away.")
     ours = {heading(name): name for name in _COLUMNS}

@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from dflearn.errors import DflearnError
-from dflearn.homework.publishing import recover
+from dflearn.files.publishing import recover
+from dflearn.files.tables import for_spreadsheet
 from dflearn.homework.results.result import Result, number
-from dflearn.homework.results.tables import for_spreadsheet
 
 FORMAT = 1
 FILE_NAME, GRADES = "results.json", "grades.csv"

@@ -5,7 +5,6 @@ import re
 import stat
 import unicodedata
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -14,8 +13,9 @@ from pathlib import Path
 from typing import IO
 
 from dflearn.errors import DflearnError
+from dflearn.files import archives
+from dflearn.files.names import storable
 from dflearn.homework.marking import NOTEBOOK_BYTES
-from dflearn.homework.text import storable
 
 ARCHIVE_BYTES = 4 * 10**9
 UNPACKED_BYTES = 20 * 10**9
@@ -26,9 +26,7 @@ _DEPTH = 20
 NOTEBOOK_SUFFIX = re.compile(r"(?:\.ipynb)+(?:\.txt|\.json)?\Z", re.IGNORECASE)
 """Browsers add .txt or .json to a notebook that they download."""
 _CLUTTER = re.compile(r"__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|~\$.*|\._.*|\.\w(?!.*\.ipynb\Z).*|\.~.*", re.I)
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
-_UTF8_NAME, _ENCRYPTED = 0x800, 0x1
-_UNIX = 3
+_UTF8_NAME = 0x800
 _LINK = "It is a link, and links are not followed."
 
 
@@ -59,7 +57,7 @@ class Entry:
         try:
             with self.open() as file:
                 return file.read(NOTEBOOK_BYTES + 1)
-        except _ZIP_ERRORS as error:
+        except archives.DAMAGE as error:
             raise DflearnError(f"The file cannot be read: {getattr(error, 'strerror', None) or error}.") from None
 
 
@@ -114,11 +112,9 @@ def _file(parts: tuple[str, ...], open: Callable[[], IO[bytes]], size: int) -> E
 
 
 def _archive(path: Path) -> zipfile.ZipFile:
-    if (size := path.stat().st_size) > ARCHIVE_BYTES:
-        raise DflearnError(f"{path} has {size:,} bytes, and the limit is {ARCHIVE_BYTES:,}. Unpack it first.")
     try:
-        return zipfile.ZipFile(path)
-    except _ZIP_ERRORS:
+        return archives.open_zip(path, ARCHIVE_BYTES)
+    except archives.DAMAGE:
         raise DflearnError(f"{path} is not a folder, a notebook or a whole zip file.") from None
 
 
@@ -146,7 +142,7 @@ def _member(archive: zipfile.ZipFile, info: zipfile.ZipInfo, folders: set[str]) 
     if slashed.strip("/") and (".." in slashed.split("/")[:-1] or re.match("/|[A-Za-z]:/", slashed)):
         return Entry((slashed,), refusal="It points outside the archive.")
     # Some Windows tools put backslashes between folders. Elsewhere one is part of a name, as in the id CAMPUS\s2.
-    if "/" not in name and (info.create_system != _UNIX or info.filename.partition("\\")[0] in folders):
+    if "/" not in name and (info.create_system != archives.UNIX or info.filename.partition("\\")[0] in folders):
         name = slashed
     parts = tuple(part for part in name.split("/") if part not in ("", ".", ".."))
     if not parts or any(map(_CLUTTER.fullmatch, parts)):
@@ -156,11 +152,8 @@ def _member(archive: zipfile.ZipFile, info: zipfile.ZipInfo, folders: set[str]) 
     if name.endswith("/"):
         return Entry(parts)
     open = partial(archive.open, info)
-    if info.flag_bits & _ENCRYPTED:
-        return Entry(parts, open, "It is encrypted.")
-    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        # Python puts no bound on what one read of the other methods gives.
-        return Entry(parts, open, "It is packed by a method other than deflate. Unpack the archive first.")
+    if refusal := archives.refusal(info):
+        return Entry(parts, open, refusal)
     if max(_BOMB_BYTES, _BOMB_RATIO * info.compress_size) < info.file_size <= NOTEBOOK_BYTES:
         return Entry(parts, open, f"It unpacks to more than {_BOMB_RATIO} times its size.", is_oversized=True)
     return _file(parts, open, info.file_size)

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
+from dflearn.files.names import storable
 from dflearn.homework.key import Key, Student, identity
 from dflearn.homework.submissions.files import NOTEBOOK_SUFFIX, Entry
 from dflearn.homework.submissions.labels import Label, lms_label
 from dflearn.homework.submissions.owners import Evidence, Match, Roster
-from dflearn.homework.text import storable
 
 _WRONG_FORMAT = (".pdf", ".py", ".html", ".zip", ".doc", ".docx")
 """Files that a student may have handed in by mistake. Other loose files are nobody's."""

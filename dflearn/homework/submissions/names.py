@@ -1,19 +1,18 @@
 """Finds a person by the ids and names under which rosters, file names and gradebooks know them."""
 
-import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import groupby
 from typing import Generic, TypeVar
 
+from dflearn.files.names import FORBIDDEN_CHARACTER
 from dflearn.homework.key import identity
 
 T = TypeVar("T", bound=Hashable)
 
 TOO_MANY_NAMESAKES = 3
 """If so many fit by name and nobody by id, they are no namesakes: the two lists have different sorts of id."""
-_NOT_IN_FILE_NAMES = re.compile(r'[\x00-\x1f/\\:*?"<>|]')
 
 
 class Directory(Generic[T]):
@@ -27,7 +26,7 @@ class Directory(Generic[T]):
     def add(self, person: T, ids: Iterable[str], name: str = "") -> None:
         for id in filter(None, map(identity, ids)):
             self._ids[id].add(person)
-            for short in (id.partition("@")[0], _NOT_IN_FILE_NAMES.sub("_", id)):
+            for short in (id.partition("@")[0], FORBIDDEN_CHARACTER.sub("_", id)):
                 self._short_ids[short].add(person)
         for spelling in _rotations(_words(name)):
             self._names[_undotted(spelling)].add(person)

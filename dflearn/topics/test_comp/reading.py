@@ -3,8 +3,6 @@
 import hashlib
 import logging
 import re
-import zipfile
-import zlib
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -15,11 +13,10 @@ from xml.parsers import expat
 
 from dflearn import limits
 from dflearn.errors import BadTest, DflearnError
-from dflearn.files import decode, read_text
+from dflearn.files import archives, decode, read_bytes, read_text, within_limit
 from dflearn.source import Source
 from dflearn.topics.test_comp.nondet import as_test, competing
 
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 _HASHES = {40: "sha1", 64: "sha256"}
 _log = logging.getLogger("dflearn")
 
@@ -31,7 +28,7 @@ def is_competition_suite(path: Path) -> bool:
 def read_property(path: Path) -> str:
     """The query in a file, or the one that a suite was made for. Some tools write CHECK for a property's COVER."""
     if not is_competition_suite(path):
-        text = read_text(path).lstrip("\ufeff").rstrip("\x1a")
+        text = read_text(path)
     else:
         text = CompetitionSuite.read(path).metadata.get("specification", "")
         text = text if re.search(r"\bcover\b", text, re.IGNORECASE) else ""
@@ -55,7 +52,7 @@ class CompetitionSuite:
             kept = _within_limits(path, files)
         except OSError as error:
             raise DflearnError(f"Cannot read {path}: {error.strerror or error}.") from None
-        except _ZIP_ERRORS:
+        except archives.DAMAGE:
             raise DflearnError(f"{path} is not a zip file, or it is damaged or encrypted.") from None
         described, cases = [], []
         for name, data in sorted(kept, key=lambda file: re.sub(r"\d+", lambda run: run[0].zfill(20), file[0])):
@@ -98,15 +95,14 @@ def _is_xml(name: str) -> bool:
 
 
 def _from_zip(path: Path) -> Iterator[tuple[str, bytes]]:
-    _check_size(path, path.stat().st_size)
-    with zipfile.ZipFile(path) as archive:
+    with archives.open_zip(path, limits.SUITE_BYTES) as archive:
         for member in archive.infolist():
             if _is_xml(member.filename):
-                if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                    # Python puts no bound on what one read of the other methods gives.
-                    raise DflearnError(f"{path} is packed by a method other than deflate. Unpack it first.")
+                name = f"{path}, {member.filename[-200:]!r}"
+                if refusal := archives.refusal(member):
+                    raise DflearnError(f"{name}: {refusal}")
                 with archive.open(member) as file:
-                    yield f"{path}, {member.filename[-200:]!r}", file.read(limits.FILE_BYTES + 1)
+                    yield name, file.read(limits.FILE_BYTES + 1)
 
 
 def _from_disk(path: Path) -> Iterator[tuple[str, bytes]]:
@@ -121,15 +117,11 @@ def _within_limits(path: Path, files: Iterable[tuple[str, bytes]]) -> list[tuple
     kept, size = [], 0
     for name, data in files:
         kept.append((name, data))
-        _check_size(path, size := size + len(data))
+        if (size := size + len(data)) > limits.SUITE_BYTES:
+            raise DflearnError(f"{path} holds more than the limit of {limits.SUITE_BYTES:,} bytes.")
         if len(kept) > limits.TESTS + 1:
             raise DflearnError(f"{path} has more tests than the limit of {limits.TESTS:,}.")
     return kept
-
-
-def _check_size(path: Path, size: int) -> None:
-    if size > limits.SUITE_BYTES:
-        raise DflearnError(f"{path} holds more than the limit of {limits.SUITE_BYTES:,} bytes.")
 
 
 def _parsed(data: bytes, name: str) -> Element:
@@ -138,7 +130,7 @@ def _parsed(data: bytes, name: str) -> Element:
     def refuse(*_: object) -> NoReturn:
         raise BadTest(f"{name}, line {parser.CurrentLineNumber}: entities and a DTD of its own are not supported.")
 
-    text = decode(data, name).lstrip("\ufeff").rstrip("\x1a")
+    text = decode(within_limit(data, name), name)
     builder, parser = TreeBuilder(), expat.ParserCreate()
     parser.StartElementHandler = lambda tag, _: builder.start(tag.lower(), {})
     parser.EndElementHandler = lambda tag: builder.end(tag.lower())
@@ -174,8 +166,7 @@ def file_of(source: Source) -> bytes | None:
     if source.path is None or not source.path.is_file():
         return None
     try:
-        with source.path.open("rb") as file:
-            data = file.read(limits.FILE_BYTES + 1)
+        data = read_bytes(source.path, limits.FILE_BYTES)
         return data if Source.pasted(decode(data, source.path.name)).text == source.text else None
-    except (OSError, DflearnError):
+    except DflearnError:
         return None

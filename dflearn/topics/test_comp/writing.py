@@ -1,17 +1,16 @@
 """A suite as a Test-Comp zip, and what it was made to cover as a Test-Comp property."""
 
 import hashlib
-import io
 import re
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from importlib.metadata import version
 from itertools import pairwise
 from xml.sax.saxutils import escape
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from dflearn import limits
 from dflearn.errors import DflearnError
+from dflearn.files.archives import zipped
 from dflearn.fql.parser import is_query
 from dflearn.fql.tokens import tokens_of
 from dflearn.ir.analysis.analyse import ModuleAnalysis
@@ -26,7 +25,6 @@ from dflearn.topics.test_comp.testcov import for_testcov
 
 _COUNTERPARTS = {"all-nodes": "@BASICBLOCKENTRY", "all-edges": "@DECISIONEDGE", "condition": "@CONDITIONEDGE"}
 _ONE_FILTER = re.compile(r"cover(edges\()?(?P<name>@[a-z]+)(?P<argument>\(\w+\))?(?(1)\))", re.IGNORECASE)
-_READABLE_FILE = 0o100644 << 16
 
 
 def coverage_property(subject: Subject, criterion: str) -> str | None:
@@ -72,12 +70,7 @@ def to_test_comp(subject: Subject, traces: Sequence[Trace], criterion: str) -> b
     for number, trace in enumerate(traces, 1):
         inputs = inputs_of(executable, trace.test, max(trace.steps, limits.STEPS))
         files[f"testcase-{number}.xml"] = _document("testcase", (("input", value) for value in inputs))
-    with ZipFile(content := io.BytesIO(), "w") as archive:
-        for name, data in files.items():
-            member = ZipInfo(name, now.astimezone().timetuple()[:6])
-            member.external_attr = _READABLE_FILE
-            archive.writestr(member, data, ZIP_DEFLATED)
-    return content.getvalue()
+    return zipped(files, time=now.astimezone().timetuple()[:6])
 
 
 def _document(root: str, children: Iterable[tuple[str, str]]) -> bytes:

@@ -6,10 +6,9 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
-from dflearn import files as single_files
 from dflearn.errors import DflearnError
-from dflearn.homework.file_names import is_inside
-from dflearn.homework.publishing import draft
+from dflearn.files.names import is_inside
+from dflearn.files.publishing import draft
 
 _NAMED = 5
 
@@ -32,11 +31,6 @@ def write_folder(folder: Path, command: str, files: Mapping[str, bytes], force: 
                 " Move them away, choose another folder, or replace them with --force."
             )
         new.publish(removing=present)
-
-
-def write_file(path: Path, content: bytes) -> None:
-    """Writes an export, into a folder that need not exist yet."""
-    single_files.write_file(path, content, parents=True)
 
 
 def _digest(name: str, content: bytes) -> str:

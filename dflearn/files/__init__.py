@@ -1,4 +1,4 @@
-"""Reading users' files as text, and writing files for them."""
+"""Reads users' files, and writes files for them. Beside this are tables, archives, and whole folders."""
 
 import math
 import os
@@ -14,14 +14,39 @@ _ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252"]
 """In order of preference. Code is no prose, so the library's own ranking would read UTF-8's − as cp1252's âˆ’."""
 
 
-def read_text(path: Path) -> str:
-    """The text of a file, whichever way an editor or a spreadsheet encoded it."""
+def read_bytes(path: Path, limit: int | None = None) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(limits.FILE_BYTES + 1)
+            data = file.read(-1 if limit is None else limit + 1)
     except OSError as error:
         raise DflearnError(f"Cannot read {path}: {error.strerror}.") from None
-    return decode(data, str(path))
+    return data if limit is None else within_limit(data, str(path), limit)
+
+
+def within_limit(data: bytes, name: str, limit: int = limits.FILE_BYTES) -> bytes:
+    if len(data) > limit:
+        raise DflearnError(f"{name} is larger than the limit of {limit:,} bytes.")
+    return data
+
+
+def read_text(path: Path) -> str:
+    """The text of a file, with plain line ends."""
+    return with_plain_line_ends(decode(read_bytes(path, limits.FILE_BYTES), str(path)))
+
+
+def decode(data: bytes, name: str) -> str:
+    """Text, whichever way an editor or a spreadsheet encoded it, less its start and end marks. Errors say `name`."""
+    from charset_normalizer import from_bytes
+
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    match = next((m for encoding in _ENCODINGS for m in matches if encoding in m.could_be_from_charset), None)
+    if match is None or "\0" in str(match):
+        raise DflearnError(f"{name} is a binary file, not text.")
+    return str(match).lstrip("\ufeff").rstrip("\x1a")
+
+
+def with_plain_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def write_file(path: Path, content: str | bytes, program: Path | None = None, parents: bool = False) -> None:
@@ -67,16 +92,3 @@ def _replace(path: Path, data: bytes) -> None:
         new.replace(path)
     finally:
         new.unlink(missing_ok=True)
-
-
-def decode(data: bytes, name: str) -> str:
-    """The text of bytes that are not in a file of their own. An error calls them `name`."""
-    from charset_normalizer import from_bytes
-
-    if len(data) > limits.FILE_BYTES:
-        raise DflearnError(f"{name} is larger than the limit of {limits.FILE_BYTES:,} bytes.")
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-    match = next((m for encoding in _ENCODINGS for m in matches if encoding in m.could_be_from_charset), None)
-    if match is None or "\0" in str(match):
-        raise DflearnError(f"{name} is a binary file, not text.")
-    return str(match)

@@ -14,8 +14,8 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple, TextIO
 
 from dflearn.errors import DflearnError
-from dflearn.homework.file_names import is_inside
-from dflearn.homework.signals import cleanup_stack, uninterrupted, unwinding
+from dflearn.files.names import is_inside
+from dflearn.files.signals import cleanup_stack, uninterrupted, unwinding
 
 _PREFIX = ".dflearn-"
 _LOCK, _JOURNAL, _SCRATCH_LIST = f"{_PREFIX}lock", f"{_PREFIX}undo", f"{_PREFIX}draft"
