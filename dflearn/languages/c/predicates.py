@@ -11,7 +11,7 @@ from dflearn.ir.predicates import Junction, Negation, Predicate
 from dflearn.ir.types import Scalar, Type
 from dflearn.ir.values import Constant, Load, Place, Storage, Variable
 from dflearn.languages.c.lowering import arithmetic, expressions
-from dflearn.languages.c.lowering.context import Context, Meaning
+from dflearn.languages.c.lowering.context import Context, Meaning, has_effects
 from dflearn.languages.c.lowering.inference import Inference
 from dflearn.languages.c.parsing import dialects, syntax
 from dflearn.languages.c.parsing.declaration_parser import DeclarationParser
@@ -73,7 +73,7 @@ class CPredicates:
             advice = ". Equality is written '=='" if parser.token.text == "=" else ""
             raise parser.missing(f"the end of the predicate{advice}")
         for part in _conditions(node):
-            if expressions.has_effects(part) or any(isinstance(it, syntax.String) for it in syntax.walk(part)):
+            if has_effects(part) or any(isinstance(it, syntax.String) for it in syntax.walk(part)):
                 cause = "A predicate only looks at values: it has no calls, assignments, strings or '?:'"
                 raise SourceError(f"{cause}, and '&&' and '||' only join its conditions.", part.span)
             if isinstance(part, syntax.Binary) and _is_ordering(part) and _is_ordering(part.left):
@@ -104,7 +104,7 @@ class _Observing(Context):
 
     def __init__(self, module: Module, text: Source, names: dict[str, Meaning]) -> None:
         unit = syntax.Unit(Span(0, 0, 1, 1), syntax.Dialect.C, ())
-        super().__init__(text, unit, Inference(unit))
+        super().__init__(text, unit, expressions.term, Inference(unit))
         self.scopes = [names]
         self.defined = {name: function.signature for name, function in module.functions.items()}
 
@@ -148,4 +148,4 @@ def _predicate(cx: Context, node: syntax.Expression) -> Predicate:
             return Negation(_predicate(cx, node.operand))
         case syntax.Binary(symbol="&&" | "||"):
             return Junction(node.symbol, _predicate(cx, node.left), _predicate(cx, node.right))
-    return arithmetic.condition(expressions.value(cx, node), node.span)
+    return arithmetic.condition(cx.value(node), node.span)

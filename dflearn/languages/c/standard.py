@@ -47,6 +47,18 @@ TYPEDEFS: dict[str, Type] = {
     **{f"{name}_t": type for name, type in _SIZED.items()},
 }
 
+NONDET_TYPES: dict[str, Type] = {
+    "bool": types.BOOL,
+    "char": types.CHAR,
+    "uint": UINT,
+    "unsigned": UINT,
+    "long": LONG,
+    "ulong": ULONG,
+    "float": FLOAT,
+    "double": DOUBLE,
+}
+"""What an undeclared `nondet_...` function returns, if not an int."""
+
 Constants = dict[str, tuple[int | float, Type]]
 
 

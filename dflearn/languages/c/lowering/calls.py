@@ -4,14 +4,10 @@ from dflearn.flow.span import Span
 from dflearn.ir import library
 from dflearn.ir.code import ArgumentEffect, Call, Invocation, LibraryCall
 from dflearn.ir.types import (
-    BOOL,
     CHAR,
     DOUBLE,
     FLOAT,
     INT,
-    LONG,
-    UINT,
-    ULONG,
     VOID,
     Array,
     Number,
@@ -23,22 +19,11 @@ from dflearn.ir.types import (
 )
 from dflearn.ir.values import Address, Constant, Convert, FunctionAddress, Load, Role, Value, Variable, named, root
 from dflearn.languages.c import standard
-from dflearn.languages.c.lowering import arithmetic, expressions
-from dflearn.languages.c.lowering.context import Context, FunctionName
+from dflearn.languages.c.lowering import arithmetic
+from dflearn.languages.c.lowering.context import NOTHING, Context, FunctionName
 from dflearn.languages.c.parsing import syntax
 from dflearn.languages.c.standard import promoted
 from dflearn.source import SourceError
-
-_NONDET_TYPES: dict[str, Type] = {
-    "bool": BOOL,
-    "char": CHAR,
-    "uint": UINT,
-    "unsigned": UINT,
-    "long": LONG,
-    "ulong": ULONG,
-    "float": FLOAT,
-    "double": DOUBLE,
-}
 
 
 def call(cx: Context, node: syntax.Call, wanted: bool, receiver: str = "") -> Value:
@@ -50,7 +35,7 @@ def call(cx: Context, node: syntax.Call, wanted: bool, receiver: str = "") -> Va
         if function.name in library.FUNCTIONS:
             return _library_call(cx, node, function.name, wanted, receiver)
         return _bodiless(cx, node, function, wanted, receiver)
-    callee, *operands = expressions.values(cx, (node.callee, *node.arguments))
+    callee, *operands = cx.values((node.callee, *node.arguments))
     if not isinstance(callee.type, Pointer) or not isinstance(signature := callee.type.target, Signature):
         raise SourceError(f"'{cx.source.excerpt(node.callee.span)}' is not a function.", node.callee.span)
     arguments = _passed(cx, node, signature, operands)
@@ -62,7 +47,7 @@ def value_for(cx: Context, node: syntax.Expression, target: syntax.Expression) -
     """The value of `node`, which is about to be assigned to `target`."""
     if isinstance(node, syntax.Call):
         return call(cx, node, wanted=True, receiver=_input_name(target))
-    return expressions.value(cx, node)
+    return cx.value(node)
 
 
 def function_address(cx: Context, function: FunctionName, span: Span) -> Value:
@@ -84,7 +69,9 @@ def _function_named(cx: Context, callee: syntax.Expression) -> FunctionName | No
         return None
     meaning = cx.find(callee.name)
     if meaning is None:
-        returns = _NONDET_TYPES.get(callee.name.rpartition("nondet_")[2], INT) if "nondet_" in callee.name else INT
+        returns = (
+            standard.NONDET_TYPES.get(callee.name.rpartition("nondet_")[2], INT) if "nondet_" in callee.name else INT
+        )
         return FunctionName(callee.name, Signature(returns, None))
     return meaning if isinstance(meaning, FunctionName) else None
 
@@ -103,7 +90,7 @@ def _passed(cx: Context, node: syntax.Call, signature: Signature, operands: list
         raise SourceError(f"'{cx.source.excerpt(node.callee.span)}' {counts}.", node.span)
     extra = [DOUBLE if operand.type is FLOAT else promoted(operand.type) for operand in operands[len(parameters) :]]
     return tuple(
-        expressions.converted(cx, operand, INT if type is VOID else type, argument.span)
+        cx.converted(operand, INT if type is VOID else type, argument.span)
         for operand, type, argument in zip(operands, (*parameters, *extra), node.arguments, strict=True)
     )
 
@@ -118,7 +105,7 @@ def _emit(cx: Context, invocation: Invocation) -> Value:
     else:
         cx.code.emit(invocation)
     result = invocation.result
-    return Load(result.type, named(result), None) if result else expressions.NOTHING
+    return Load(result.type, named(result), None) if result else NOTHING
 
 
 def _bodiless(cx: Context, node: syntax.Call, function: FunctionName, wanted: bool, receiver: str) -> Value:
@@ -131,7 +118,7 @@ def _bodiless(cx: Context, node: syntax.Call, function: FunctionName, wanted: bo
         cause = f"'{function.name}' has no body, so it can only return a number that the test supplies."
         raise SourceError(cause, node.span)
     cx.bodiless[function.name] = signature
-    arguments = _passed(cx, node, signature, expressions.values(cx, node.arguments))
+    arguments = _passed(cx, node, signature, cx.values(node.arguments))
     result = _result(cx, signature, wanted)
     return _emit(
         cx,
@@ -141,7 +128,7 @@ def _bodiless(cx: Context, node: syntax.Call, function: FunctionName, wanted: bo
 
 def _library_call(cx: Context, node: syntax.Call, name: str, wanted: bool, receiver: str) -> Value:
     function = library.FUNCTIONS[name]
-    operands = expressions.values(cx, node.arguments)
+    operands = cx.values(node.arguments)
     if function.asserts and len(operands) == 1:
         operands = [arithmetic.unary("!", arithmetic.unary("!", operands[0], node.span), node.span)]
     arguments = _passed(cx, node, function.signature, operands)
@@ -189,19 +176,19 @@ def _is_written_false(cx: Context, node: syntax.Expression) -> bool:
 def _input(cx: Context, node: syntax.Call) -> Value:
     """`input(x, y)` reads into one variable after the other."""
     for argument in map(_named_part, node.arguments):
-        place = expressions.assignable(cx, argument)
+        place = cx.assignable(argument)
         names = (_input_name(argument),)
         if isinstance(place.type, Number):
             read = LibraryCall((), cx.code.temporary(place.type), argument.span, "input", library.INPUT, names=names)
             cx.store(place, _emit(cx, read), argument.span)
             continue
-        pointer = expressions.read(cx, place, argument.span)
+        pointer = cx.read(place, argument.span)
         if not isinstance(pointer.type, Pointer) or not isinstance(cell := pointer.type.target, Number):
             raise SourceError(f"input reads numbers and arrays of them, not {place.type}.", argument.span)
         fill = LibraryCall((pointer,), None, argument.span, "input", library.INPUT, (place.type,), names=names)
         fill.definitions[0] = ArgumentEffect(cx.site(argument.span, Role.DEFINITION), cell)
         cx.code.emit(fill)
-    return expressions.NOTHING
+    return NOTHING
 
 
 def _named_part(node: syntax.Expression) -> syntax.Expression:

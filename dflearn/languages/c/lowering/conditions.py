@@ -5,8 +5,8 @@ from dflearn.ir.builder import Label
 from dflearn.ir.code import Assign, Branch, Decision
 from dflearn.ir.types import INT, VOID
 from dflearn.ir.values import Constant, Load, Value, named
-from dflearn.languages.c.lowering import arithmetic, expressions
-from dflearn.languages.c.lowering.context import Context
+from dflearn.languages.c.lowering import arithmetic
+from dflearn.languages.c.lowering.context import NOTHING, Context
 from dflearn.languages.c.parsing import syntax
 from dflearn.source import Source
 
@@ -31,7 +31,7 @@ def decide(cx: Context, kind: str, whole: syntax.Expression, *ends: Label) -> No
                     cx.code.place(label)
                     branch(arm, if_true, if_false)
             case _:
-                tested = arithmetic.condition(expressions.value(cx, node), node.span)
+                tested = arithmetic.condition(cx.value(node), node.span)
                 settles = truth_at.get(if_true), truth_at.get(if_false)
                 condition = Branch(tested, node.span, cx.source.excerpt(node.span), decision, settles)
                 cx.code.emit_with_exits(condition, if_true, if_false)
@@ -51,19 +51,19 @@ def choice(cx: Context, node: syntax.Binary | syntax.Conditional) -> Value:
     arms: list[Value] = []
     for start, end, arm in zip(starts, ends, _arms(node), strict=True):
         cx.code.place(start)
-        arms.append(expressions.value(cx, arm))
+        arms.append(cx.value(arm))
         cx.code.jump(end)
     type = arithmetic.either(arms[0], arms[1], node.span)
     result = None if type is VOID else named(cx.code.temporary(type))
     for end, value in zip(ends, arms, strict=True):
         cx.code.place(end)
         if result:
-            cx.code.emit(Assign(result, expressions.converted(cx, value, type, node.span), None))
+            cx.code.emit(Assign(result, cx.converted(value, type, node.span), None))
         else:
             cx.hold(value)
         cx.code.jump(after)
     cx.code.place(after)
-    return Load(type, result, None) if result else expressions.NOTHING
+    return Load(type, result, None) if result else NOTHING
 
 
 def _arms(node: syntax.Binary | syntax.Conditional) -> tuple[syntax.Expression, syntax.Expression]:
@@ -75,12 +75,12 @@ def _arms(node: syntax.Binary | syntax.Conditional) -> tuple[syntax.Expression, 
 def _folded(cx: Context, node: syntax.Binary | syntax.Conditional) -> Value:
     """Where code is not run, only the type matters, and the value if it is constant."""
     if isinstance(node, syntax.Conditional):
-        test, then, otherwise = expressions.values(cx, (node.condition, node.then, node.otherwise))
+        test, then, otherwise = cx.values((node.condition, node.then, node.otherwise))
         type = arithmetic.either(then, otherwise, node.span)
         if isinstance(test, Constant) and type is not VOID:
             return arithmetic.convert(then if test.value else otherwise, type, node.span)
         return Load(type, named(cx.code.temporary(type)), None)
-    left, right = expressions.values(cx, (node.left, node.right))
+    left, right = cx.values((node.left, node.right))
     if isinstance(left, Constant) and bool(left.value) == (node.symbol == "||"):
         return Constant(INT, int(bool(left.value)))
     if isinstance(left, Constant) and isinstance(right, Constant):

@@ -1,13 +1,13 @@
 """What lowering knows as it goes: the names in scope, and the function that it is building."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from dflearn.flow.span import Span
 from dflearn.ir.builder import Builder
 from dflearn.ir.code import Assign, Initialise, LibraryCall
-from dflearn.ir.types import Signature, Type
+from dflearn.ir.types import VOID, Array, Pointer, Signature, Type
 from dflearn.ir.values import (
     Address,
     Constant,
@@ -23,10 +23,12 @@ from dflearn.ir.values import (
     Storage,
     Value,
     Variable,
+    member_of,
     named,
     root,
 )
 from dflearn.languages.c import standard
+from dflearn.languages.c.lowering import arithmetic
 from dflearn.languages.c.lowering.inference import Inference
 from dflearn.languages.c.parsing import syntax
 from dflearn.source import Source, SourceError, UndeclaredName
@@ -42,10 +44,24 @@ Meaning = Variable | Constant | FunctionName | Type
 """What a name can stand for. The tag of a struct or enum is looked up as "struct tag"."""
 
 
+NOTHING = Constant(VOID, 0)
+
+
 class Context:
+    """The state of lowering, and the operands that every construct needs.
+
+    Calls, conditions and declarations occur in expressions and hold more of them, so `expressions.term` is handed in.
+    """
+
     def __init__(
-        self, source: Source, unit: syntax.Unit, inference: Inference, right_to_left: Collection[type] = ()
+        self,
+        source: Source,
+        unit: syntax.Unit,
+        term: "Callable[[Context, syntax.Expression], Value | Place]",
+        inference: Inference,
+        right_to_left: Collection[type] = (),
     ) -> None:
+        self.term = term
         self.source = source
         self.right_to_left = right_to_left
         self.dialect = unit.dialect
@@ -140,3 +156,81 @@ class Context:
             case Element():
                 return Element(place.type, self.hold_place(place.base), self.hold(place.index))
         return place
+
+    def value(self, node: syntax.Expression) -> Value:
+        return self.read(self.term(self, node), node.span)
+
+    def values(self, nodes: Sequence[syntax.Expression], of: type = syntax.Call) -> list[Value]:
+        """Values from left to right: a side effect in one does not change those before it."""
+        done: list[Value] = []
+        held, step = 0, -1 if of in self.right_to_left else 1
+        for node in nodes[::step]:
+            if held < len(done) and has_effects(node):
+                done[held:], held = [self.hold(earlier) for earlier in done[held:]], len(done)
+            done.append(self.value(node))
+        return done[::step]
+
+    def converted(self, operand: Value, type: Type, span: Span, explicit: bool = False) -> Value:
+        """A conversion, which also tells what the memory of a fresh allocation holds."""
+        if isinstance(operand, Load) and isinstance(operand.place, Named) and isinstance(type, Pointer):
+            allocation = self.allocations.get(operand.place.variable)
+            if allocation and type.target.size:
+                allocation.element = type.target
+        self.converts_pointers |= isinstance(operand.type, Pointer) and operand.type != type
+        return arithmetic.convert(operand, type, span, explicit)
+
+    def constant(self, node: syntax.Expression) -> int | None:
+        """The value of a whole-number expression, if it is known before the run."""
+        with self.unevaluated(node.span) as scratch:
+            result = arithmetic.index(self.value(node), node.span)
+        return int(result.value) if isinstance(result, Constant) and not scratch.exits else None
+
+    def required_constant(self, node: syntax.Expression) -> int:
+        if (result := self.constant(node)) is None:
+            raise SourceError("A constant is needed here.", node.span)
+        return result
+
+    def read(self, operand: Value | Place, span: Span) -> Value:
+        """A place as a value. An array stands for the address of its first cell."""
+        if isinstance(operand, Value):
+            return operand
+        if isinstance(operand.type, Array):
+            return self.address(operand, Pointer(operand.type.element))
+        if isinstance(operand, Pointee) and isinstance(operand.type, Signature):
+            return operand.pointer
+        if not operand.type.size:
+            raise SourceError(f"A value of type {operand.type} cannot be read: its size is not known.", span)
+        return self.load(operand, span)
+
+    def assignable(self, node: syntax.Expression) -> Place:
+        place = self.term(self, node)
+        variable = root(place) if isinstance(place, Place) else None
+        if not isinstance(place, Place) or (variable and variable.storage is Storage.TEMPORARY):
+            raise SourceError("This is not a variable, so it cannot be given a value.", node.span)
+        return place
+
+    def address(self, place: Place, type: Pointer) -> Value:
+        self.points_to_members |= member_of(place) is not None
+        if variable := root(place):
+            variable.is_addressed = True
+        return Address(type, place)
+
+
+def has_effects(node: syntax.Expression) -> bool:
+    """Whether lowering it emits instructions."""
+    match node:
+        case syntax.Name() | syntax.Literal() | syntax.String() | syntax.SizeOf():
+            return False
+        case syntax.Binary():
+            return node.symbol in ("&&", "||", ",") or has_effects(node.right) or has_effects(node.left)
+        case syntax.Cast(operand=syntax.Braces()):
+            return True
+        case syntax.Unary() | syntax.Cast():
+            return has_effects(node.operand)
+        case syntax.Index():
+            return has_effects(node.base) or has_effects(node.index)
+        case syntax.Member():
+            return has_effects(node.base)
+        case syntax.Braces():
+            return any(has_effects(item.value) for item in node.items)
+    return True

@@ -1,12 +1,11 @@
 """Declarations to types, variables and the instructions that start their lives."""
 
 from dflearn import limits
-from dflearn.flow.span import Span
 from dflearn.ir import layout
 from dflearn.ir.code import Declare, Initialise
 from dflearn.ir.types import INT, UINT, ULONG, VOID, Array, Pointer, Signature, Struct, Type
 from dflearn.ir.values import Constant, Role, Storage, Variable
-from dflearn.languages.c.lowering import arithmetic, expressions, initialisers
+from dflearn.languages.c.lowering import arithmetic, initialisers
 from dflearn.languages.c.lowering.context import Context, FunctionName
 from dflearn.languages.c.parsing import syntax
 from dflearn.source import SourceError, unsupported
@@ -49,14 +48,6 @@ def decayed(type: Type) -> Type:
     return Pointer(type) if isinstance(type, Signature) else type
 
 
-def check_size(type: Type, name: str, span: Span) -> None:
-    if not type.size:
-        raise SourceError(f"'{name}' cannot have the type {type}, whose size is not known.", span)
-    if type.size > limits.MEMORY_BYTES:
-        cause = f"'{name}' needs {type.size:,} bytes, and a program may use {limits.MEMORY_BYTES:,}."
-        raise SourceError(cause, span)
-
-
 def _local(cx: Context, variable: Variable, declarator: syntax.Declarator) -> None:
     assert declarator.name
     cx.declare(declarator.name, variable)
@@ -67,13 +58,13 @@ def _local(cx: Context, variable: Variable, declarator: syntax.Declarator) -> No
     if written_length and not variable.type.size:
         if declarator.value:
             raise SourceError("An array whose length is not constant cannot have an initialiser.", declarator.span)
-        length = cx.hold(arithmetic.index(expressions.value(cx, written_length), written_length.span))
+        length = cx.hold(arithmetic.index(cx.value(written_length), written_length.span))
         cx.lengths[variable] = arithmetic.convert(length, ULONG, written_length.span)
     elif declarator.value:
         initialisers.initialise(cx, variable, declarator.name, declarator.value)
         return
     else:
-        check_size(variable.type, variable.name, variable.span)
+        initialisers.check_size(variable.type, variable.name, variable.span)
     role = Role.ARRAY_DECLARATION if isinstance(variable.type, Array) else Role.NO_VALUE
     cx.code.emit(Declare(variable, cx.site(variable.span, role), length))
 
@@ -131,7 +122,7 @@ def _struct(cx: Context, node: syntax.StructSpecifier, alone: bool) -> Struct:
                 raise unsupported("flexible array members", declarator.span)
             if name in members or declarator.value:
                 raise SourceError("A member is declared once, and with no value.", declarator.span)
-            check_size(type, name, declarator.span)
+            initialisers.check_size(type, name, declarator.span)
             members[name] = type
     if struct.members:
         raise SourceError(f"{struct} is defined twice.", node.span)
@@ -149,7 +140,7 @@ def _enum(cx: Context, node: syntax.EnumSpecifier) -> Type:
         return known if isinstance(known, Type) else UINT
     type, number = UINT, -1
     for name, value in node.constants:
-        number = expressions.required_constant(cx, value) if value else number + 1
+        number = cx.required_constant(value) if value else number + 1
         if not INT.lowest <= number <= INT.highest:
             raise SourceError(f"'{name.name}' does not fit in an int.", name.span)
         type = INT if number < 0 else type
@@ -179,7 +170,7 @@ def _derived(
 
 
 def _length(cx: Context, node: syntax.Expression, may_vary: bool) -> int | None:
-    length = expressions.constant(cx, node)
+    length = cx.constant(node)
     if length is None and not may_vary:
         raise unsupported("variable-length arrays, other than in a local array's first dimension,", node.span)
     if length is not None and length <= 0:

@@ -1,14 +1,11 @@
 """Expressions to values and places. Side effects become instructions, from left to right."""
 
-from collections.abc import Sequence
-
 from dflearn.errors import suggestion
 from dflearn.flow.span import Span
 from dflearn.ir import library
 from dflearn.ir.code import Initialise
 from dflearn.ir.types import CHAR, INT, ULONG, VOID, Array, Integer, Pointer, Signature, Struct, Type
 from dflearn.ir.values import (
-    Address,
     Constant,
     Element,
     FunctionAddress,
@@ -22,42 +19,13 @@ from dflearn.ir.values import (
     Storage,
     Value,
     Variable,
-    member_of,
     named,
-    root,
 )
 from dflearn.languages.c import standard
 from dflearn.languages.c.lowering import arithmetic, calls, conditions, declarations, initialisers
-from dflearn.languages.c.lowering.context import Context, FunctionName
+from dflearn.languages.c.lowering.context import NOTHING, Context, FunctionName, has_effects
 from dflearn.languages.c.parsing import syntax
 from dflearn.source import SourceError
-
-NOTHING = Constant(VOID, 0)
-
-
-def value(cx: Context, node: syntax.Expression) -> Value:
-    return read(cx, term(cx, node), node.span)
-
-
-def values(cx: Context, nodes: Sequence[syntax.Expression], of: type = syntax.Call) -> list[Value]:
-    """Values from left to right: a side effect in one does not change those before it."""
-    done: list[Value] = []
-    held, step = 0, -1 if of in cx.right_to_left else 1
-    for node in nodes[::step]:
-        if held < len(done) and has_effects(node):
-            done[held:], held = [cx.hold(earlier) for earlier in done[held:]], len(done)
-        done.append(value(cx, node))
-    return done[::step]
-
-
-def converted(cx: Context, operand: Value, type: Type, span: Span, explicit: bool = False) -> Value:
-    """A conversion, which also tells what the memory of a fresh allocation holds."""
-    if isinstance(operand, Load) and isinstance(operand.place, Named) and isinstance(type, Pointer):
-        allocation = cx.allocations.get(operand.place.variable)
-        if allocation and type.target.size:
-            allocation.element = type.target
-    cx.converts_pointers |= isinstance(operand.type, Pointer) and operand.type != type
-    return arithmetic.convert(operand, type, span, explicit)
 
 
 def effect(cx: Context, node: syntax.Expression) -> None:
@@ -71,49 +39,7 @@ def effect(cx: Context, node: syntax.Expression) -> None:
             effect(cx, node.left)
             effect(cx, node.right)
         case _:
-            cx.hold(value(cx, node))
-
-
-def constant(cx: Context, node: syntax.Expression) -> int | None:
-    """The value of a whole-number expression, if it is known before the run."""
-    with cx.unevaluated(node.span) as scratch:
-        result = arithmetic.index(value(cx, node), node.span)
-    return int(result.value) if isinstance(result, Constant) and not scratch.exits else None
-
-
-def required_constant(cx: Context, node: syntax.Expression) -> int:
-    if (result := constant(cx, node)) is None:
-        raise SourceError("A constant is needed here.", node.span)
-    return result
-
-
-def has_effects(node: syntax.Expression) -> bool:
-    """Whether lowering it emits instructions."""
-    match node:
-        case syntax.Name() | syntax.Literal() | syntax.String() | syntax.SizeOf():
-            return False
-        case syntax.Binary():
-            return node.symbol in ("&&", "||", ",") or has_effects(node.right) or has_effects(node.left)
-        case syntax.Unary() | syntax.Cast():
-            return has_effects(node.operand)
-        case syntax.Index():
-            return has_effects(node.base) or has_effects(node.index)
-        case syntax.Member():
-            return has_effects(node.base)
-    return True
-
-
-def read(cx: Context, operand: Value | Place, span: Span) -> Value:
-    """A place as a value. An array stands for the address of its first cell."""
-    if isinstance(operand, Value):
-        return operand
-    if isinstance(operand.type, Array):
-        return _address(cx, operand, Pointer(operand.type.element))
-    if isinstance(operand, Pointee) and isinstance(operand.type, Signature):
-        return operand.pointer
-    if not operand.type.size:
-        raise SourceError(f"A value of type {operand.type} cannot be read: its size is not known.", span)
-    return cx.load(operand, span)
+            cx.hold(cx.value(node))
 
 
 def term(cx: Context, node: syntax.Expression) -> Value | Place:
@@ -128,16 +54,16 @@ def term(cx: Context, node: syntax.Expression) -> Value | Place:
             return conditions.choice(cx, node)
         case syntax.Binary(symbol=","):
             effect(cx, node.left)
-            return value(cx, node.right)
+            return cx.value(node.right)
         case syntax.Binary():
-            left, right = values(cx, (node.left, node.right), syntax.Binary)
+            left, right = cx.values((node.left, node.right), syntax.Binary)
             return arithmetic.binary(node.symbol, left, right, node.symbol_span)
         case syntax.Unary(symbol="*"):
-            return _pointee(value(cx, node.operand), node.span)
+            return _pointee(cx.value(node.operand), node.span)
         case syntax.Unary(symbol="&"):
             return _address_of(cx, node.operand)
         case syntax.Unary():
-            return arithmetic.unary(node.symbol, value(cx, node.operand), node.span)
+            return arithmetic.unary(node.symbol, cx.value(node.operand), node.span)
         case syntax.Index():
             return _subscript(cx, node)
         case syntax.Member():
@@ -151,14 +77,6 @@ def term(cx: Context, node: syntax.Expression) -> Value | Place:
         case syntax.SizeOf():
             return _size(cx, node)
     raise SourceError("Braces can only give a variable its first value.", node.span)
-
-
-def assignable(cx: Context, node: syntax.Expression) -> Place:
-    place = term(cx, node)
-    variable = root(place) if isinstance(place, Place) else None
-    if not isinstance(place, Place) or (variable and variable.storage is Storage.TEMPORARY):
-        raise SourceError("This is not a variable, so it cannot be given a value.", node.span)
-    return place
 
 
 def _name(cx: Context, node: syntax.Name) -> Value | Place:
@@ -189,31 +107,24 @@ def _pointee(pointer: Value, span: Span) -> Place:
     return Pointee(pointer.type.target, pointer)
 
 
-def _address(cx: Context, place: Place, type: Pointer) -> Value:
-    cx.points_to_members |= member_of(place) is not None
-    if variable := root(place):
-        variable.is_addressed = True
-    return Address(type, place)
-
-
 def _address_of(cx: Context, node: syntax.Expression) -> Value:
     operand = term(cx, node)
     if isinstance(operand, Place):
-        return _address(cx, operand, Pointer(operand.type))
+        return cx.address(operand, Pointer(operand.type))
     if isinstance(operand, FunctionAddress):
         return operand
     raise SourceError("Only a variable has an address.", node.span)
 
 
 def _subscript(cx: Context, node: syntax.Index) -> Place:
-    early = cx.hold(value(cx, node.index)) if syntax.Index in cx.right_to_left and has_effects(node) else None
+    early = cx.hold(cx.value(node.index)) if syntax.Index in cx.right_to_left and has_effects(node) else None
     base = term(cx, node.base)
     if not isinstance(base.type, Array):
-        base = read(cx, base, node.base.span)
+        base = cx.read(base, node.base.span)
     if has_effects(node.index):
         base = cx.hold(base) if isinstance(base, Value) else cx.hold_place(base)
     with cx.uses_as(Role.C_USE if cx.use_role is Role.C_USE else Role.SUBSCRIPT):
-        index = early or value(cx, node.index)
+        index = early or cx.value(node.index)
     if isinstance(base, Place):
         assert isinstance(base.type, Array)
         return Element(base.type.element, base, arithmetic.index(index, node.index.span))
@@ -231,7 +142,7 @@ def _member(cx: Context, node: syntax.Member) -> Place:
         advice = "a struct, so write '.'" if node.arrow else "a pointer, so write '->'"
         raise SourceError(f"'{cx.source.excerpt(node.base.span)}' is {advice}.", node.span)
     if node.arrow:
-        base = _pointee(read(cx, base, node.base.span), node.base.span)
+        base = _pointee(cx.read(base, node.base.span), node.base.span)
     if not isinstance(struct := base.type, Struct):
         raise SourceError(f"Only a struct has members, and this is {struct}.", node.base.span)
     if node.name not in struct.members:
@@ -249,7 +160,7 @@ def _update(cx: Context, node: syntax.Assignment | syntax.Step, wanted: bool) ->
     target = node.target if isinstance(node, syntax.Assignment) else node.operand
     source = node.value if isinstance(node, syntax.Assignment) else syntax.Literal(node.span, 1, INT)
     early = cx.hold(calls.value_for(cx, source, target)) if syntax.Assignment in cx.right_to_left else None
-    place = assignable(cx, target)
+    place = cx.assignable(target)
     if isinstance(place.type, Array) or not place.type.size:
         raise SourceError(f"Something of type {place.type} cannot be assigned as a whole.", target.span)
     postfix = wanted and isinstance(node, syntax.Step) and node.postfix
@@ -265,7 +176,7 @@ def _update(cx: Context, node: syntax.Assignment | syntax.Step, wanted: bool) ->
     undeclared = isinstance(place, Named) and place.variable.is_undeclared
     if isinstance(place, Named):
         place = named(place.variable)
-    new = converted(cx, new, place.type, source.span, explicit=undeclared and isinstance(place.type, Integer))
+    new = cx.converted(new, place.type, source.span, explicit=undeclared and isinstance(place.type, Integer))
     if wanted and not postfix:
         new = cx.hold(new)
     cx.store(place, new, target.span)
@@ -279,7 +190,7 @@ def _cast(cx: Context, node: syntax.Cast) -> Value | Place:
     if type is VOID:
         effect(cx, node.operand)
         return NOTHING
-    return converted(cx, value(cx, node.operand), type, node.span, explicit=True)
+    return cx.converted(cx.value(node.operand), type, node.span, explicit=True)
 
 
 def _size(cx: Context, node: syntax.SizeOf) -> Value:

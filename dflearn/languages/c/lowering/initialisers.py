@@ -2,11 +2,13 @@
 
 from collections import deque
 
+from dflearn import limits
+from dflearn.flow.span import Span
 from dflearn.ir.code import Initialise
 from dflearn.ir.types import INT, Array, Struct, Type, is_character
 from dflearn.ir.values import Constant, Role, Storage, Value, Variable, named
-from dflearn.languages.c.lowering import calls, declarations, expressions
-from dflearn.languages.c.lowering.context import Context
+from dflearn.languages.c.lowering import calls
+from dflearn.languages.c.lowering.context import Context, has_effects
 from dflearn.languages.c.parsing import syntax
 from dflearn.source import SourceError
 
@@ -22,9 +24,9 @@ def initialise(cx: Context, variable: Variable, name: syntax.Name, node: syntax.
         value = items[0][1] if items else Constant(INT, 0)
         assert isinstance(value, Value)
     else:
-        declarations.check_size(variable.type, variable.name, variable.span)
+        check_size(variable.type, variable.name, variable.span)
         value = calls.value_for(cx, node, name)
-    cx.store(named(variable), expressions.converted(cx, value, variable.type, node.span), name.span)
+    cx.store(named(variable), cx.converted(value, variable.type, node.span), name.span)
 
 
 def initialise_static(cx: Context, variable: Variable, node: syntax.Expression) -> None:
@@ -46,26 +48,28 @@ def compound_literal(cx: Context, type: Type, node: syntax.Braces) -> Variable:
     return variable
 
 
+def check_size(type: Type, name: str, span: Span) -> None:
+    if not type.size:
+        raise SourceError(f"'{name}' cannot have the type {type}, whose size is not known.", span)
+    if type.size > limits.MEMORY_BYTES:
+        cause = f"'{name}' needs {type.size:,} bytes, and a program may use {limits.MEMORY_BYTES:,}."
+        raise SourceError(cause, span)
+
+
 def _items(cx: Context, variable: Variable, node: syntax.Expression) -> Items:
     """Also completes the type of an array whose length the initialiser gives."""
     type = variable.type
     open_ended = isinstance(type, Array) and type.length is None
     if not open_ended:
-        declarations.check_size(type, variable.name, variable.span)
+        check_size(type, variable.name, variable.span)
     if isinstance(type, Array) and not isinstance(node, syntax.Braces) and not _is_text_for(type, node):
         raise SourceError("An array's first values go between braces.", node.span)
-    reader = _Reader(cx, _has_effects(node))
+    reader = _Reader(cx, has_effects(node))
     reader.fill(type, 0, deque([syntax.Item(node.span, (), node)]))
     if isinstance(type, Array) and open_ended:
         variable.type = Array(type.element, -(-reader.extent // type.element.size))
-        declarations.check_size(variable.type, variable.name, variable.span)
+        check_size(variable.type, variable.name, variable.span)
     return reader.items
-
-
-def _has_effects(node: syntax.Expression) -> bool:
-    if isinstance(node, syntax.Braces):
-        return any(_has_effects(item.value) for item in node.items)
-    return expressions.has_effects(node)
 
 
 def _is_text_for(type: Type, node: syntax.Expression) -> bool:
@@ -97,7 +101,7 @@ class _Reader:
         elif isinstance(type, Array) or (isinstance(type, Struct) and not self._has_type(node, type)):
             self._parts(type, offset, queue, braced=False)
         else:
-            value = expressions.converted(self.cx, expressions.value(self.cx, node), type, node.span)
+            value = self.cx.converted(self.cx.value(node), type, node.span)
             self._add(offset, self.cx.hold(value) if self.hold and not self.cx.folding else value, type.size)
             queue.popleft()
 
@@ -108,7 +112,7 @@ class _Reader:
     def _has_type(self, node: syntax.Expression, type: Type) -> bool:
         if node not in self.cx.types:
             with self.cx.unevaluated(node.span):
-                self.cx.types[node] = expressions.term(self.cx, node).type
+                self.cx.types[node] = self.cx.term(self.cx, node).type
         return self.cx.types[node] is type
 
     def _braces(self, type: Type, offset: int, queue: deque[syntax.Item]) -> None:
@@ -144,7 +148,7 @@ class _Reader:
         if isinstance(type, Struct) and isinstance(designator, str) and designator in type.members:
             return list(type.members).index(designator)
         if isinstance(type, Array) and not isinstance(designator, str):
-            index = expressions.required_constant(self.cx, designator)
+            index = self.cx.required_constant(designator)
             if index >= 0 and (type.length is None or index < type.length):
                 return index
         raise SourceError(f"{type} has no such member or cell.", item.span)

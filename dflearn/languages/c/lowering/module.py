@@ -9,7 +9,7 @@ from dflearn.ir.builder import Builder
 from dflearn.ir.code import Enter, Function, Module
 from dflearn.ir.types import INT, VOID, Array, Signature
 from dflearn.ir.values import Role, Storage, Variable
-from dflearn.languages.c.lowering import declarations
+from dflearn.languages.c.lowering import declarations, expressions, initialisers
 from dflearn.languages.c.lowering.context import Context, FunctionName
 from dflearn.languages.c.lowering.inference import Inference, reassigned
 from dflearn.languages.c.lowering.statements import Body
@@ -25,7 +25,7 @@ def lower(source: Source, unit: syntax.Unit, right_to_left: Collection[type] = (
         inference = Inference(unit)
         for _ in range(_INFERENCE_ROUNDS):
             try:
-                module = _module(Context(source, unit, inference, right_to_left), unit)
+                module = _module(Context(source, unit, expressions.term, inference, right_to_left), unit)
             except SourceError:
                 if not inference.changed:
                     raise
@@ -58,7 +58,7 @@ def _module(cx: Context, unit: syntax.Unit) -> Module:
         if variable not in cx.statics:
             raise SourceError(f"'{variable.name}' is declared extern and never defined. Leave out 'extern'.", span)
     for static in cx.statics:
-        declarations.check_size(static.type, static.name, static.span)
+        initialisers.check_size(static.type, static.name, static.span)
     if sum(static.type.size for static in cx.statics) > limits.MEMORY_BYTES:
         raise SourceError(f"The globals need more than the limit of {limits.MEMORY_BYTES:,} bytes.", unit.span)
     statics, sites = tuple(cx.statics.values()), tuple(cx.sites)
@@ -101,7 +101,7 @@ def _parameters(cx: Context, node: syntax.FunctionDefinition, function: str) -> 
         name = declaration.declarators[0].name
         if name is None:
             raise SourceError("This parameter needs a name.", declaration.span)
-        declarations.check_size(type, name.name, name.span)
+        initialisers.check_size(type, name.name, name.span)
         is_array = isinstance(declarations.parameter_type(cx, declaration), Array)
         parameters.append(Variable(name.name, type, name.span, Storage.LOCAL, function, is_array))
     if any(parameter.is_array for parameter in parameters):

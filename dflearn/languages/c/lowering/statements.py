@@ -50,8 +50,7 @@ class Body:
                 declarations.declare(self.cx, node)
             case syntax.Block():
                 with self.cx.scope():
-                    for inner in node.body:
-                        self._statement(inner)
+                    self._statement(syntax.Sequence(node.span, node.body))
             case syntax.Sequence():
                 for inner in node.body:
                     self._statement(inner)
@@ -122,7 +121,7 @@ class Body:
         cx, condition = self.cx, node.decision.condition
         dispatch, after = Label(), Label()
         with self.code.statement(node.decision.span, "switch") as statement, cx.uses_as(Role.P_USE):
-            subject = arithmetic.index(expressions.value(cx, condition), condition.span)
+            subject = arithmetic.index(cx.value(condition), condition.span)
             switch = _Switch(cx.hold(arithmetic.convert(subject, promoted(subject.type), condition.span)))
         self.code.jump(dispatch)
         self.switches.append(switch)
@@ -152,7 +151,7 @@ class Body:
             raise SourceError("This label is not inside a switch.", node.span)
         switch, value = self.switches[-1], None
         if node.value:
-            value = operators.conversion(switch.subject.type)(expressions.required_constant(self.cx, node.value))
+            value = operators.conversion(switch.subject.type)(self.cx.required_constant(node.value))
         if value in switch.cases:
             raise SourceError("The switch has this case already.", node.span)
         switch.cases[value] = node.span, Label()
@@ -180,9 +179,9 @@ class Body:
     def _return(self, node: syntax.Return) -> None:
         cx = self.cx
         with self.code.statement(node.span, "return"):
-            value = expressions.value(cx, node.value) if node.value else None
+            value = cx.value(node.value) if node.value else None
             if node.value and value and value.type is not VOID:
                 if cx.returns is VOID:
                     raise SourceError("A void function cannot return a value.", node.value.span)
-                value = expressions.converted(cx, value, cx.returns or value.type, node.value.span)
+                value = cx.converted(value, cx.returns or value.type, node.value.span)
             self.code.emit_with_exits(Return(None if value and value.type is VOID else value), Label())
