@@ -1,6 +1,5 @@
 """The tests found so far, each replayed on the interpreter."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from decimal import ROUND_DOWN, ROUND_UP, Context, Decimal
 from math import copysign
@@ -9,17 +8,15 @@ from dflearn import limits
 from dflearn.coverage.goals import Goal
 from dflearn.coverage.measure import Measured, Meter
 from dflearn.errors import BadTest
+from dflearn.runtime.testcase import InputValue
 
 STEPS = 100_000
-_NUMBER = re.compile(
-    r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|(?<![\w.])-?[0-9]+(?:\.[0-9]+)?(?:e[-+]?[0-9]+)?(?![\w.])"""
-)
 _MOST_LONG_REPLAYS = 5
 _MOST_STEPS_TO_ROUND = 200_000
 
 
 class Pool:
-    """`best` has, for each goal that some test meets, the test that is easiest to trace by hand."""
+    """Keeps every test that has been run. `best` has, for each goal that is met, the one easiest to trace by hand."""
 
     def __init__(self, meter: Meter, admits: Callable[[str], bool]) -> None:
         self._meter = meter
@@ -85,9 +82,9 @@ class Pool:
         test, spent = run.trace.test, 0
         # One number may be free to move only after another has.
         for _ in range(2):
-            for number in reversed([match for match in _NUMBER.finditer(test) if not match[1]]):
-                for simpler in _simpler(float(number[0])) if spent < _MOST_STEPS_TO_ROUND else ():
-                    changed = f"{test[: number.start()]}{simpler}{test[number.end() :]}"
+            for position, value in reversed(test.positions().items()):
+                for simpler in _simpler(value.number) if spent < _MOST_STEPS_TO_ROUND else ():
+                    changed = test.replaced({position: InputValue.word(simpler)})
                     tried = self.replay(changed, run.trace.steps + 50)
                     spent += 500 + len(test) + (tried.trace.steps if tried else 0)
                     if tried and goals <= tried.met and (run.trace.fault or not tried.trace.fault):
@@ -96,10 +93,11 @@ class Pool:
         return test
 
 
-def _simpler(value: float) -> list[str]:
-    """Rounder numbers, the roundest first. Those up to 3 are simple enough."""
-    if value == int(value) and abs(value) <= 3:
+def _simpler(number: float | None) -> list[str]:
+    """Rounder numbers, the roundest first. Whole numbers up to 3 are simple enough."""
+    if number is None or number in range(-3, 4):
         return []
+    value = float(number)
     exact = Decimal(repr(abs(value)))
     near = (Context(digits, rounding).plus(exact) for digits in (1, 2, 3) for rounding in (ROUND_DOWN, ROUND_UP))
     sizes = (0, 1, 2, 5, 10, 100, 1000, *map(float, near))

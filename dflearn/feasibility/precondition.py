@@ -12,10 +12,9 @@ from dflearn.ir.predicates import Junction, Negation, Predicate, PredicateReader
 from dflearn.ir.types import DOUBLE, LONG, Floating, Number, Pointer, Type
 from dflearn.runtime.arguments import Arguments
 from dflearn.runtime.executable import Executable
-from dflearn.runtime.inputs import Fits, Inputs, Interface
+from dflearn.runtime.inputs import Inputs
 from dflearn.runtime.machine import Machine
 from dflearn.runtime.memory import OFFSET_BITS, Memory
-from dflearn.runtime.testcase import InputValue
 from dflearn.source import SourceError, UndeclaredName
 
 _STEPS = 100_000
@@ -64,21 +63,19 @@ class Precondition:
 
     def admits(self, test: str) -> bool:
         executable, terms = self._executable, Terms()
-        inputs, entry, memory = _Logged(test, executable.interface), executable.analysis.calls.entry, Memory(_STEPS)
-        passed = Arguments(
-            entry, inputs, executable.interface.takes_arguments, executable.analysis.points_to.regions, memory
-        )
-        values = {parameter.name: value for parameter, value in zip(entry.parameters, passed.values, strict=True)}
+        inputs, memory = Inputs(test, executable.interface), Memory(_STEPS)
+        values = {parameter.name: value for parameter, value in Arguments(executable, inputs, memory).values.items()}
         if any(values.get(name) is None for name in self._types):
             Machine(executable, inputs, _STEPS).run()
+        reads = {read.name: read.value for read in inputs.reads}
 
         def lookup(name: str) -> Term | None:
             type, value = self._types[name], values.get(name)
             if isinstance(type, Pointer):
                 found = memory.objects.get((value or 0) >> OFFSET_BITS)
                 return terms.constant(found.size // type.target.size if found else -1)
-            if value is None and name in inputs.log:
-                value = inputs.number(inputs.log[name], type, name)
+            if value is None and name in reads:
+                value = inputs.number(reads[name], type, name)
             return None if value is None else arithmetic.constant(terms, value, type)
 
         return self._term(terms, lookup) is not terms.false
@@ -122,20 +119,6 @@ def _number(terms: Terms, value: values.Value, known: dict[values.Place, Term]) 
                 return {"+": terms.add, "-": terms.sub, "*": terms.mul}[symbol](left, right)
             return arithmetic.binary(terms, symbol, value.left.type, left, right)[0]
     raise DflearnError("A precondition is made of inputs, len(A), numbers, arithmetic and comparisons.")
-
-
-class _Logged(Inputs):
-    def __init__(self, text: str, interface: Interface) -> None:
-        super().__init__(text, interface)
-        self.log: dict[str, InputValue] = {}
-
-    def take(self, name: str, type: Type, whole: bool = False, fits: Fits | None = None) -> InputValue | None:
-        if given := super().take(name, type, whole, fits):
-            self.log[name] = given
-        return given
-
-    def note_typed(self, name: str, value: InputValue) -> None:
-        self.log[name] = value
 
 
 def _input_types(executable: Executable) -> dict[str, Type]:

@@ -4,32 +4,33 @@ from typing import Any
 
 from dflearn import limits
 from dflearn.ir import layout
-from dflearn.ir.analysis.regions import Kind, Region, Regions
-from dflearn.ir.code import Function
+from dflearn.ir.analysis.regions import Kind, Region
 from dflearn.ir.types import CHAR, Array, Integer, Pointer, Struct, Type, is_character
 from dflearn.ir.values import Variable
+from dflearn.runtime.executable import Executable
 from dflearn.runtime.inputs import Inputs
 from dflearn.runtime.memory import Memory, Object
-from dflearn.runtime.testcase import InputValue
+from dflearn.runtime.testcase import NULL, InputValue
 
 
 class Arguments:
-    """`objects` has all the memory that was made for the `values`."""
+    """`values` has one for each parameter, and `objects` has all the memory that was made for them."""
 
-    def __init__(
-        self, entry: Function, inputs: Inputs, takes_arguments: bool, regions: Regions, memory: Memory
-    ) -> None:
+    def __init__(self, executable: Executable, inputs: Inputs, memory: Memory) -> None:
         self._inputs = inputs
-        self._regions = regions
+        self._regions = executable.analysis.points_to.regions
         self._memory = memory
         self.objects: list[Object] = []
-        given = inputs.parameters
-        if takes_arguments:
-            words = [InputValue("", word, '"') for word in (b"program", *inputs.arguments)]
-            null = InputValue("", b"NULL")
-            values = [InputValue("", b"%d" % len(words)), InputValue(parts=(*words, null)), InputValue(parts=(null,))]
-            given = dict(zip(entry.parameters, values, strict=False))
-        self.values = tuple(self._argument(parameter, given.get(parameter)) for parameter in entry.parameters)
+        given, parameters = inputs.parameters, executable.analysis.calls.entry.parameters
+        if executable.interface.takes_arguments:
+            words = [InputValue.string(word) for word in (b"program", *inputs.arguments)]
+            values: list[InputValue] = [
+                InputValue.word(len(words)),
+                InputValue(parts=(*words, NULL)),
+                InputValue(parts=(NULL,)),
+            ]
+            given = dict(zip(parameters, values, strict=False))
+        self.values = {parameter: self._argument(parameter, given.get(parameter)) for parameter in parameters}
 
     def _argument(self, parameter: Variable, given: InputValue | None) -> Any:
         holder = Object(0, self._regions.of(parameter), parameter.type.size)
@@ -87,5 +88,5 @@ def _cells(element: Type, given: InputValue) -> list[InputValue] | None:
     # A spreadsheet drops the quotes round "123", so for plain char a number is text too.
     is_word = element is CHAR or (given.number is None and is_character(element))
     if isinstance(element, Integer) and (is_word or given.quoted == '"' or (given.quoted and len(given.text) != 1)):
-        return [InputValue("", bytes([byte]), "'") for byte in given.text + b"\0"]
+        return [InputValue.character(byte) for byte in given.text + b"\0"]
     return None

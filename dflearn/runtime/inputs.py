@@ -1,9 +1,10 @@
-"""What a program takes from a test: first its parameters, then its reads in order."""
+"""The rules of input: which value of a test goes to which parameter, and which to each read."""
 
-import shlex
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 from dflearn.errors import BadTest, suggestion
 from dflearn.flow.reaching import members
@@ -14,9 +15,16 @@ from dflearn.ir.code import LibraryCall
 from dflearn.ir.types import Floating, Integer, Pointer, Type, is_text
 from dflearn.ir.values import Variable
 from dflearn.runtime.keyboard import Keyboard
-from dflearn.runtime.testcase import InputValue, misfit, parse_test, without_call
+from dflearn.runtime.testcase import InputValue, TestCase, misfit
 
 Fits = Callable[[InputValue], bool]
+"""Whether a read could get a value."""
+Improviser = Callable[[str, Type, Fits | None], InputValue | None]
+"""Makes up a value for a read, given its name and type, when the test has none left."""
+Delivered = bytes | int | float | None
+"""What a read gives the program: bytes to store, a number, or nothing at the end of the input."""
+
+_PUT_BACK = -1
 
 
 @dataclass(frozen=True)
@@ -54,7 +62,7 @@ class Interface:
             entry.name == "main" and len(types) >= 2 and isinstance(types[1], Pointer) and is_text(types[1].target),
         )
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         """What a test may call its values."""
         parameters = () if self.takes_arguments else (p.name for p in (*self.parameters, *self.optional))
@@ -93,33 +101,54 @@ def _written_through(analysis: ModuleAnalysis) -> set[Variable | None]:
     }
 
 
-class Inputs:
-    """One test, checked against an interface, and used up as the program reads it."""
+class Read(NamedTuple):
+    """One value that a read got. `whole` says that the read can take a list at once.
 
-    def __init__(self, text: str, interface: Interface) -> None:
-        self.text = text
+    `source` is the test's value that it comes from. There is none if it was `typed`, that is, taken from the
+    `stdin` text, or if it continues a string that an earlier read began.
+    """
+
+    name: str
+    type: Type
+    value: InputValue
+    source: InputValue | None = None
+    whole: bool = False
+    typed: bool = False
+
+
+class Inputs:
+    """One test, checked against an interface, and used up as the program reads it. `reads` is the record of that.
+
+    `deliver` hears what each read gives the program, and how many bytes of `stdin` it used for that. It hears
+    nothing of what stdio reads from `stdin`.
+    """
+
+    def __init__(self, test: str, interface: Interface) -> None:
+        self.test = TestCase.of(test)
         self.keyboard = Keyboard()
+        self.reads: list[Read] = []
+        self.improvise: Improviser = lambda name, type, fits: None
+        self.deliver: Callable[[Delivered, int], object] = lambda delivered, used: None
         self._interface = interface
-        plain = without_call(text, interface.function)
-        values = list(_arguments(text) if interface.takes_arguments else parse_test(plain))
-        streams = [value for value in values if value.name.lower() == "stdin"]
+        if not interface.takes_arguments and self.test.callee not in ("", interface.function):
+            raise self.misfit(f"it calls {self.test.callee}, but the function under test is {interface.function}")
+        given = self.test.command_line if interface.takes_arguments else self.test.values
+        streams = [value for value in given if value.name.lower() == "stdin"]
         if any(stream.parts is not None for stream in streams):
             raise self.misfit('stdin is text, such as stdin="two words"')
         self.stdin = b"".join(stream.text for stream in streams) if streams else None
-        values = [value for value in values if value.name.lower() != "stdin"]
+        values = [value for value in given if value.name.lower() != "stdin"]
         self.parameters: dict[Variable, InputValue] = {}
         self.arguments: list[bytes] = []
+        self._queues: dict[str, deque[tuple[int, InputValue]]] = {}
         if interface.takes_arguments:
             self.arguments = [part.text for value in values for part in value.parts or [value]]
-            values = []
         else:
-            values = self._bind([self._respelt(value) for value in values])
-        self._queues: dict[str, deque[tuple[int, InputValue]]] = {}
-        for position, value in enumerate(values):
-            self._queues.setdefault(value.name, deque()).append((position, value))
+            for position, value in enumerate(self._bind([self._respelt(value) for value in values])):
+                self._queues.setdefault(value.name, deque()).append((position, value))
 
     def misfit(self, cause: str) -> BadTest:
-        return misfit(self.text, cause)
+        return misfit(self.test, cause)
 
     def _respelt(self, value: InputValue) -> InputValue:
         """Letter case does not matter where only one input fits."""
@@ -128,7 +157,7 @@ class Inputs:
         if not value.name or value.name in names or (not alike and "" in self._interface.reads):
             return value
         if len(alike) == 1:
-            return replace(value, name=alike[0])
+            return value.named(alike[0])
         hint = suggestion(value.name, names) or (f" It has: {', '.join(names)}." if names else " It has none.")
         raise self.misfit(f"the program has no input named '{value.name}'.{hint}".removesuffix(".").removesuffix("?"))
 
@@ -165,26 +194,40 @@ class Inputs:
                 free = (q for key, q in self._queues.items() if q and (not key or key not in self._interface.reads))
                 queue = min(free, key=lambda q: q[0][0], default=None)
             if not queue:
-                return self._exhausted(name, type, fits)
+                if made := self.improvise(name, type, fits):
+                    self.reads.append(Read(name, type, made, made, whole))
+                return made
             position, value = queue.popleft()
             if value.parts is None or whole:
+                self.reads.append(Read(name, type, value, None if position == _PUT_BACK else value, whole))
                 return value
-            queue.extendleft((position, replace(part, name=value.name)) for part in reversed(value.parts))
+            queue.extendleft((position, part.named(value.name)) for part in reversed(value.parts))
 
-    def _exhausted(self, name: str, type: Type, fits: Fits | None) -> InputValue | None:
-        """What a read of `type` gets when the test has no value left for it. `fits` tells what it could really get."""
-        return None
+    def put_back(self, text: bytes) -> None:
+        """The last read needed only the first character of this text. The rest is for the next read."""
+        read = self.reads.pop()
+        self.reads.append(Read(read.name, read.type, InputValue.character(text[0]), read.source))
+        rest = InputValue(read.value.name, text[1:], '"')
+        self._queues.setdefault(rest.name, deque()).appendleft((_PUT_BACK, rest))
 
-    def note_typed(self, name: str, value: InputValue) -> None:
-        """A read has got a number from the `stdin` text."""
+    def note_typed(self, name: str, type: Type, word: bytes) -> InputValue:
+        """Record that a read got a word of the `stdin` text."""
+        self.reads.append(Read(name, type, InputValue(name, word), typed=True))
+        return self.reads[-1].value
 
-    def put_back(self, value: InputValue) -> None:
-        self._queues.setdefault(value.name, deque()).appendleft((-1, value))
-
-    @property
-    def unread(self) -> list[InputValue]:
+    def unread(self, begun: bool = True) -> list[InputValue]:
+        """The values that no read has taken. With `begun`, also the rest of a string that reads have begun."""
         waiting = sorted((item for queue in self._queues.values() for item in queue), key=lambda item: item[0])
-        return [value for _, value in waiting]
+        return [value for position, value in waiting if begun or position != _PUT_BACK]
+
+    def surplus(self) -> list[InputValue]:
+        """The unread values, unless each was written by itself for a read that some other run would reach."""
+        unread = [leaf for value in self.unread() for leaf in value.leaves]
+        if not unread or any(value.parts is not None and not value.name for value in self.test.values):
+            return unread
+        names = [value.name.lower() for value in self.test.values for _ in value.leaves]
+        is_bounded = self._interface.most_reads is not None
+        return [] if all(names.count(it.name.lower()) == 1 if it.name else is_bounded for it in unread) else unread
 
     def number(self, value: InputValue, type: Type, name: str) -> int | float:
         """A value as a number of `type`. A single character stands for its code."""
@@ -205,22 +248,3 @@ class Inputs:
         if not type.lowest <= number <= type.highest:
             raise self.misfit(f"{wanted}, which holds {type.lowest} to {type.highest}, not {value}")
         return int(number)
-
-
-def _arguments(text: str) -> tuple[InputValue, ...]:
-    """Arguments are written like any test's values or, failing that, as in a shell, where `mode=fast` is one word."""
-    try:
-        values = parse_test(text)
-        words = [value for value in values if value.name not in ("argv", "stdin")]
-        labelled = all(word.name and (word.quoted or word.number is not None) for word in words)
-        if all(word.parts is None and (labelled or not word.name) for word in words):
-            return values
-    except BadTest:
-        pass
-    try:
-        split = shlex.split(text)
-    except ValueError:
-        raise misfit(text, "a quote is never closed") from None
-    streams = [word for word in split if word.startswith("stdin=")]
-    plain = (InputValue("", word.encode(errors="replace"), '"') for word in split if word not in streams)
-    return (*plain, *(parse_test('stdin="' + word[6:].replace('"', '\\"') + '"')[0] for word in streams))

@@ -145,7 +145,7 @@ class Machine:
         frame, regions = self.frame, self.executable.analysis.points_to.regions
         entry = frame.function
         header = entry.entry.site.id if isinstance(entry.entry, code.Enter) else entry.outside.id
-        arguments = Arguments(entry, self.inputs, self.executable.interface.takes_arguments, regions, self.memory)
+        arguments = Arguments(self.executable, self.inputs, self.memory)
         for made in arguments.objects:
             undeclared = made.region.variable and made.region.variable.is_undeclared
             self.tracker.define_all(frame, entry.outside.id if undeclared else header, made)
@@ -157,7 +157,7 @@ class Machine:
             self._initialise(frame, static, made, tuple(map(self._static_value, varying)))
             made.writable = 0 if static.variable.storage is values.Storage.LITERAL else made.size
             self.tracker.define_all(frame, header, made)
-        frame.arguments = arguments.values
+        frame.arguments = tuple(arguments.values.values())
 
     def _static_value(self, term: values.Term) -> Any:
         """The value of an address constant, or for a place its address."""

@@ -8,9 +8,9 @@ from dflearn.ir import values
 from dflearn.ir.code import Branch, LibraryCall, Module
 from dflearn.ir.types import BOOL, CHAR, INT, Array, Floating, Integer, Pointer, Struct, Type, is_character
 from dflearn.ir.values import Storage, Variable
-from dflearn.runtime.inputs import Fits, Inputs, Interface
+from dflearn.runtime.inputs import Fits, Inputs
 from dflearn.runtime.machine import Machine
-from dflearn.runtime.testcase import InputValue, parse_test, quoted
+from dflearn.runtime.testcase import NULL, InputValue, TestCase
 from dflearn.runtime.trace import Runner
 
 SAMPLE_STEPS = 2_000
@@ -21,10 +21,11 @@ _SMALL = (0, 1, 2, 3, -1, 5, -2, 4, 10)
 
 
 class Sampler:
-    """`reach` grows as tests are made, so that the first have the smallest values and the shortest lists."""
+    """Makes random tests. Their size grows, so that the first have the smallest values and the shortest lists."""
 
     def __init__(self, runner: Runner, seed: int) -> None:
         self._executable = runner.executable
+        self._interface = runner.executable.interface
         self._random = Random(seed)
         module = runner.executable.analysis.module
         self._constants = sorted({near for value in _compared(module) for near in (value - 1, value, value + 1)})
@@ -33,22 +34,22 @@ class Sampler:
         self._letters = b"abAB01 ." + bytes(int(c) for c in self._constants if c in range(9, 127))
         self._reach = 2
 
-    def tests(self) -> Iterator[str]:
+    def tests(self) -> Iterator[TestCase]:
         """Endless, unless the entry has a parameter that no test can fill."""
         misfits = 0
         for made in range(2**31):
             self._reach = min(2 + made // 8, 9)
             try:
-                test = self._test()
+                test = TestCase.having(self._arguments(), " ") if self._interface.takes_arguments else self._test()
             except BadTest:
                 if (misfits := misfits + 1) > 20 + made // 2:
                     return
             else:
                 yield test
 
-    def typed_tests(self, count: int) -> Iterator[str]:
+    def typed_tests(self, count: int) -> Iterator[TestCase]:
         """Tests with a `stdin` text, for what values cannot say: a word where a number is due, or no last line end."""
-        interface, random = self._executable.interface, self._random
+        random = self._random
         functions = self._executable.analysis.calls.functions
         calls = (i for function in functions for i in function.instructions() if isinstance(i, LibraryCall))
         for made in range(count if any(call.function.reads_stdin for call in calls) else 0):
@@ -56,96 +57,90 @@ class Sampler:
             text = b""
             for _ in range(random.randint(0, self._reach + 1)):
                 type = random.choice((INT, INT, INT, CHAR, Array(CHAR, None)))
-                text += parse_test(self.value(type))[0].text + random.choice((b"\n", b"\n", b" ", b" ", b""))
-            given = [self._test()] if interface.takes_arguments else self._parameters(interface)
-            yield ", ".join([*filter(None, given), f"stdin={quoted(text)}"])
+                text += self.value(type).text + random.choice((b"\n", b"\n", b" ", b" ", b""))
+            given = self._arguments() if self._interface.takes_arguments else self._parameters()
+            yield TestCase.having([*given, InputValue("stdin", text, '"')])
 
-    def _test(self) -> str:
-        interface = self._executable.interface
-        if interface.takes_arguments:
-            count = self._random.choice([self._random.randint(0, 3), *(int(c) for c in self._constants if 0 < c < 20)])
-            return " ".join(self.value(Integer("int", 16, signed=True, wraps=False)) for _ in range(count))
-        given = self._parameters(interface)
-        if interface.reads:
-            inputs = _Improvised(", ".join(given), interface, self)
-            Machine(self._executable, inputs, SAMPLE_STEPS).run()
-            given += inputs.made
-        return ", ".join(given)
+    def _arguments(self) -> list[InputValue]:
+        count = self._random.choice([self._random.randint(0, 3), *(int(c) for c in self._constants if 0 < c < 20)])
+        return [self.value(Integer("int", 16, signed=True, wraps=False)) for _ in range(count)]
 
-    def _parameters(self, interface: Interface) -> list[str]:
+    def _test(self) -> TestCase:
+        """Values for the parameters and then, from a run, for each read as the program asks for it."""
+        parameters = self._parameters()
+        if not self._interface.reads:
+            return TestCase.having(parameters)
+        inputs, made, ended = Inputs(TestCase.having(parameters), self._interface), list[InputValue](), False
+
+        def improvise(name: str, type: Type, fits: Fits | None) -> InputValue | None:
+            nonlocal ended
+            ended = ended or inputs.keyboard.ended or not self._wants_more(len(made))
+            for _ in range(0 if ended else _TRIES_A_READ):
+                value = self.value(Array(type.target, None) if isinstance(type, Pointer) else type).named(name)
+                if fits is None or fits(value):
+                    made.append(value)
+                    return value
+            return None
+
+        inputs.improvise = improvise
+        Machine(self._executable, inputs, SAMPLE_STEPS).run()
+        return TestCase.having([*parameters, *made])
+
+    def _parameters(self) -> list[InputValue]:
         """A whole number that stands beside an array is usually its length."""
-        parameters: list[Variable] = [*interface.parameters, *interface.optional]
+        parameters: list[Variable] = [*self._interface.parameters, *self._interface.optional]
         length = self._random.randint(0 if self._random.random() < 0.1 else 1, self._reach)
         given = []
         for index, parameter in enumerate(parameters):
             type, beside = parameter.type, parameters[max(index - 1, 0) : index + 2]
             if not _can_be_given(type):
-                text = "NULL"
+                value = NULL
             elif isinstance(type, Integer) and any(isinstance(other.type, Pointer) for other in beside):
-                text = str(length) if self._random.random() < 0.6 else self.value(type)
+                value = InputValue.word(length) if self._random.random() < 0.6 else self.value(type)
             elif isinstance(type, Pointer) and (parameter.is_array or not isinstance(type.target, Struct)):
                 single = not parameter.is_array and not is_character(type.target) and self._random.random() < 0.5
-                text = self.value(type.target if single else Array(type.target, None), length)
+                value = self.value(type.target if single else Array(type.target, None), length)
             else:
-                text = self.value(type)
-            given.append(f"{parameter.name}={text}")
+                value = self.value(type)
+            given.append(value.named(parameter.name))
         return given
 
-    def value(self, type: Type, length: int | None = None, depth: int = 0) -> str:
+    def value(self, type: Type, length: int | None = None, depth: int = 0) -> InputValue:
         random = self._random
         if isinstance(type, Array):
             cells = min(type.length or (random.randint(0, self._reach) if length is None else length), _LONGEST_ARRAY)
             if is_character(type.element):
                 word = bytes(random.choices(self._letters, k=cells))
                 word = random.choice(self._words) if self._words and random.random() < 0.3 else word
-                return quoted(word[: random.randrange(type.length)] if type.length else word)
-            return "[" + ", ".join(self.value(type.element, None, depth + 1) for _ in range(cells)) + "]"
+                return InputValue.string(word[: random.randrange(type.length)] if type.length else word)
+            return InputValue(parts=tuple(self.value(type.element, None, depth + 1) for _ in range(cells)))
         if isinstance(type, Struct):
-            return "{" + ", ".join(self.value(member.type, None, depth + 1) for member in type.members.values()) + "}"
+            members = (self.value(member.type, None, depth + 1) for member in type.members.values())
+            return InputValue(parts=tuple(members), braced=True)
         if isinstance(type, Pointer):
             if not _can_be_given(type) or (
                 isinstance(type.target, Struct) and random.random() * self._reach < depth + 0.3
             ):
-                return "NULL"
+                return NULL
             return self.value(type.target if isinstance(type.target, Struct) else Array(type.target, None), None, depth)
         if type is CHAR and random.random() < 0.9:
-            return quoted(bytes([random.choice(self._letters)]), "'")
-        return self._number(type)
+            return InputValue.character(random.choice(self._letters))
+        return InputValue.word(self._number(type))
 
-    def _number(self, type: Type) -> str:
+    def _number(self, type: Type) -> int | float:
         random = self._random
         value = random.choice(
             self._constants if self._constants and random.random() < 0.4 else _SMALL[: self._reach + 3]
         )
         if isinstance(type, Floating):
-            return repr(value / 2 if self._reach > 4 and random.random() < 0.2 else value)
+            return value / 2 if self._reach > 4 and random.random() < 0.2 else value
         assert isinstance(type, Integer)
-        return str(random.randint(0, 1) if type is BOOL or not type.lowest <= value <= type.highest else int(value))
+        return random.randint(0, 1) if type is BOOL or not type.lowest <= value <= type.highest else int(value)
 
-    def wants_more(self, reads: int) -> bool:
+    def _wants_more(self, reads: int) -> bool:
         """A program that reads until the end of its input must get to that end."""
-        most = self._executable.interface.most_reads
+        most = self._interface.most_reads
         return reads < _MOST_READS and (most is not None or self._random.random() * self._reach > 0.3)
-
-
-class _Improvised(Inputs):
-    """Makes up each value as the program asks for it."""
-
-    def __init__(self, text: str, interface: Interface, sampler: Sampler) -> None:
-        super().__init__(text, interface)
-        self._sampler = sampler
-        self._ended = False
-        self.made: list[str] = []
-
-    def _exhausted(self, name: str, type: Type, fits: Fits | None) -> InputValue | None:
-        self._ended = self._ended or self.keyboard.ended or not self._sampler.wants_more(len(self.made))
-        for _ in range(0 if self._ended else _TRIES_A_READ):
-            value = self._sampler.value(Array(type.target, None) if isinstance(type, Pointer) else type)
-            given = parse_test(written := f"{name}={value}" if name else value)[0]
-            if fits is None or fits(given):
-                self.made.append(written)
-                return given
-        return None
 
 
 def _can_be_given(type: Type) -> bool:

@@ -1,13 +1,19 @@
-"""A test as people write it: `x=5, y=-1`, `<x = 5, y = -1>`, `5 -1`, `A=[3,1,2]`, `s="abc"`."""
+"""Test cases and their values: one parser and one printer.
+
+People write a test as `x=5, y=-1`, `<x = 5, y = -1>`, `5 -1`, `A=[3,1,2]`, `s="abc"` or `gcd(12, 18)`.
+"""
 
 import math
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from functools import lru_cache
+import shlex
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from dflearn import limits
-from dflearn.errors import BadTest
+from dflearn.errors import BadTest, DflearnError
+from dflearn.flow.node_ids import read_path
 from dflearn.flow.span import Span
 from dflearn.ir import literals
 from dflearn.source import SourceError, Token
@@ -22,6 +28,7 @@ _PIECE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _LABEL = re.compile(r"\s*(?:t_?\d+|test\s*\d+)\s*(?::|=(?=\s*[<⟨]))", re.IGNORECASE)
+_CALL = re.compile(r"(\w+)\s*(\(.*\));?", re.DOTALL)
 _ANGLED = r"(?:t_?\d+\s*[:=]\s*)?[<⟨][^<>⟨⟩]*[>⟩]"
 _SEVERAL = re.compile(rf"(?:\w+\s*=\s*(?=\{{))?\{{?\s*(?:{_ANGLED}[\s,;]*)+\}}?")
 _INTEGER = re.compile(r"[-+]?(?:0x[0-9a-f]{1,32}|[0-9]{1,40})", re.IGNORECASE)
@@ -29,9 +36,11 @@ _FLOAT = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?(?=f
 _WORDS = {"true": 1, "false": 0}
 _CLOSERS = {"[": "]", "{": "}"}
 
+Position = tuple[int, ...]
+"""Where a value stands in a test: its index, and then its index within each list."""
 
-@dataclass(frozen=True)
-class InputValue:
+
+class InputValue(NamedTuple):
     """One value of a test. A list or struct has `parts`; anything else has `text`, and is `quoted` or not."""
 
     name: str = ""
@@ -40,16 +49,27 @@ class InputValue:
     parts: "tuple[InputValue, ...] | None" = None
     braced: bool = False
 
+    @classmethod
+    def word(cls, word: object) -> "InputValue":
+        return cls(text=str(word).encode(errors="replace"))
+
+    @classmethod
+    def string(cls, text: bytes) -> "InputValue":
+        return cls("", text, '"')
+
+    @classmethod
+    def character(cls, code: int) -> "InputValue":
+        return cls("", bytes([code]), "'")
+
+    def named(self, name: str) -> "InputValue":
+        return InputValue(name, self.text, self.quoted, self.parts, self.braced)
+
+    def with_parts(self, parts: "Iterable[InputValue]") -> "InputValue":
+        return InputValue(self.name, parts=tuple(parts), braced=self.braced)
+
     @property
     def number(self) -> int | float | None:
-        if self.parts is not None or self.quoted:
-            return None
-        word = re.sub(r"[−–-]\s*", "-", self.text.decode(errors="replace"))
-        if _INTEGER.fullmatch(word):
-            return int(word, 16 if "x" in word.lower() else 10)
-        if (match := _FLOAT.match(word)) and math.isfinite(value := float(match[0])):
-            return value
-        return _WORDS.get(word.lower())
+        return None if self.parts is not None or self.quoted else _number(self.text)
 
     @property
     def is_null(self) -> bool:
@@ -60,19 +80,130 @@ class InputValue:
         """The single values in it, in order. One with no name of its own has that of its list."""
         if self.parts is None:
             return [self]
-        return [replace(leaf, name=leaf.name or self.name) for part in self.parts for leaf in part.leaves]
+        return [leaf.named(leaf.name or self.name) for part in self.parts for leaf in part.leaves]
+
+    @property
+    def printed(self) -> str:
+        """The value as a test has it, with its name if it has one."""
+        if self.parts is not None:
+            parts = ", ".join(part.printed for part in self.parts)
+            text = f"{{{parts}}}" if self.braced else f"[{parts}]"
+        else:
+            text = quoted(self.text, self.quoted) if self.quoted else self.text.decode(errors="replace")
+        return f"{self.name}={text}" if self.name else text
 
     def __str__(self) -> str:
+        """The start of the value, for a message."""
         if self.parts is not None:
             return "[" + ", ".join(map(str, self.parts[:8])) + (", ...]" if self.parts[8:] else "]")
         return self.quoted + self.text[:60].decode(errors="replace") + self.quoted
 
 
-@lru_cache(maxsize=256)
-def parse_test(text: str) -> tuple[InputValue, ...]:
+NULL = InputValue.word("NULL")
+
+
+class TestCase(str):
+    """A test, which is shown, compared and stored as the text that was written, and is parsed only once.
+
+    One that dflearn makes or changes is printed and then parsed too, so what is run is always what users are shown.
+    """
+
+    @staticmethod
+    def of(text: str) -> "TestCase":
+        return text if isinstance(text, TestCase) else _remembered(text)
+
+    @staticmethod
+    def having(values: Iterable[InputValue], separator: str = ", ") -> "TestCase":
+        return _remembered(separator.join(value.printed for value in values))
+
+    @cached_property
+    def body(self) -> str:
+        """The text without the label that it may have, as in `t1: x=5`."""
+        return self[label.end() if (label := _LABEL.match(self)) else 0 :].strip()
+
+    @cached_property
+    def callee(self) -> str:
+        """The function's name, if the test is written as a call."""
+        return call[1] if (call := _CALL.fullmatch(self.body)) else ""
+
+    @cached_property
+    def values(self) -> tuple[InputValue, ...]:
+        """Raises `BadTest` if the text is no list of values."""
+        call = _CALL.fullmatch(self.body)
+        return _parsed(call[2] if call else self.body, self)
+
+    @cached_property
+    def command_line(self) -> tuple[InputValue, ...]:
+        """The test as `main`'s arguments: values if they can be, or else a shell's words, such as `mode=fast`."""
+        with suppress(BadTest):
+            words = [value for value in self.values if value.name not in ("argv", "stdin")]
+            labelled = all(word.name and (word.quoted or word.number is not None) for word in words)
+            if not self.callee and all(word.parts is None and (labelled or not word.name) for word in words):
+                return self.values
+        try:
+            split = shlex.split(self)
+        except ValueError:
+            raise misfit(self, "a quote is never closed") from None
+        streams = [word for word in split if word.startswith("stdin=")]
+        plain = (InputValue.string(word.encode(errors="replace")) for word in split if word not in streams)
+        typed = (_unquoted('"' + word.removeprefix("stdin=").replace('"', '\\"') + '"', self) for word in streams)
+        return (*plain, *(InputValue("stdin", text, '"') for text in typed))
+
+    @cached_property
+    def path(self) -> tuple[int, ...]:
+        """The test as the nodes of a path, which is what it is for a graph with no program."""
+        try:
+            return tuple(read_path(self.body))
+        except DflearnError:
+            raise misfit(self, "this graph has no program, so a test is a path such as 1-2-4") from None
+
+    def positions(self) -> dict[Position, InputValue]:
+        """Every value in the order of the text, each list before its parts. Empty if the text has no such reading."""
+        try:
+            return dict(_walk(self.values, ()))
+        except BadTest:
+            return {}
+
+    def replaced(self, changes: Mapping[Position, InputValue]) -> "TestCase":
+        """The test with other values at some positions, under the same names. A command line keeps its spaces."""
+        is_spaced = len(self.values) > 1 and "," not in self and ";" not in self
+        return TestCase.having(_replaced(self.values, changes, ()), " " if is_spaced else ", ")
+
+
+_remembered = lru_cache(maxsize=256)(TestCase)
+
+
+def _walk(values: Sequence[InputValue], outer: Position) -> Iterator[tuple[Position, InputValue]]:
+    for index, value in enumerate(values):
+        yield (position := (*outer, index)), value
+        if value.parts:
+            yield from _walk(value.parts, position)
+
+
+def _replaced(
+    values: Sequence[InputValue], changes: Mapping[Position, InputValue], outer: Position
+) -> Iterator[InputValue]:
+    for index, value in enumerate(values):
+        if (position := (*outer, index)) in changes:
+            yield changes[position].named(value.name)
+        else:
+            yield value.with_parts(_replaced(value.parts, changes, position)) if value.parts else value
+
+
+@lru_cache(maxsize=1024)
+def _number(text: bytes) -> int | float | None:
+    word = re.sub(r"[−–-]\s*", "-", text.decode(errors="replace"))
+    if _INTEGER.fullmatch(word):
+        return int(word, 16 if "x" in word.lower() else 10)
+    if (match := _FLOAT.match(word)) and math.isfinite(value := float(match[0])):
+        return value
+    return _WORDS.get(word.lower())
+
+
+def _parsed(body: str, text: str) -> tuple[InputValue, ...]:
+    """The values in `body`. Errors quote the whole `text`."""
     if len(text) > limits.FILE_BYTES:
         raise BadTest(f"A test is longer than the limit of {limits.FILE_BYTES:,} characters.")
-    body = without_label(text)
     if body[:1] + body[-1:] in ("<>", "⟨⟩", "()"):
         body = body[1:-1].strip()
     stack: list[tuple[str, str, list[InputValue]]] = [("", "", [])]
@@ -113,31 +244,28 @@ def _gathered(values: list[InputValue], test: str) -> tuple[InputValue, ...]:
     for value in values:
         name, bracket, index = value.name.partition("[")
         if not bracket or value.parts is not None or value.quoted == '"':
-            gathered.append(replace(value, name=name) if bracket else value)
+            gathered.append(value.named(name) if bracket else value)
         elif index == f"{len(cells.setdefault(name, []))}]":
             gathered += [] if cells[name] else [InputValue(name + "[")]
-            cells[name].append(replace(value, name=""))
+            cells[name].append(value.named(""))
         else:
-            raise misfit(test, f"{value.name} is out of turn. Give cells in order from 0, or a list: {name}=[3,1,2]")
+            raise misfit(test, f"{value.name} is out of order. Start from cell 0, or give a list: {name}=[3,1,2]")
     return tuple(
         InputValue(v.name[:-1], parts=tuple(cells[v.name[:-1]])) if v.name.endswith("[") else v for v in gathered
     )
 
 
-def without_label(text: str) -> str:
-    """A test may have a label before it, as in `t1: x=5`."""
-    return text[label.end() if (label := _LABEL.match(text)) else 0 :].strip()
-
-
-def without_call(text: str, function: str) -> str:
-    """A test may be written as a call of the function that it tests, as in `gcd(12, 18)`."""
-    call = re.fullmatch(rf"{re.escape(function)}\s*(\(.*\));?", without_label(text), re.DOTALL)
-    return call[1] if call else text
-
-
 def tests_on(line: str) -> list[str]:
     """A line is one test, or several in angle brackets, as in `T = {<x=1>, <x=2>}`."""
     return re.findall(_ANGLED, line) if _SEVERAL.fullmatch(line) else [line]
+
+
+def within_limit(tests: Sequence[str]) -> Sequence[str]:
+    if isinstance(tests, str):
+        raise DflearnError("A suite is a list of tests, not one text.")
+    if len(tests) > limits.TESTS:
+        raise DflearnError(f"There are {len(tests):,} tests, and the limit is {limits.TESTS:,}.")
+    return tests
 
 
 def misfit(text: str, cause: str) -> BadTest:
@@ -152,21 +280,22 @@ def _unquoted(quoted: str, test: str) -> bytes:
         raise misfit(test, "an escape does not fit in a char") from None
 
 
-def written(value: object) -> str:
-    """A Python value as test text: a dict gives names, and a list at the top gives values in order."""
-    if isinstance(value, str):
-        return value
-    return _literal(value)[1:-1] if isinstance(value, Mapping | list | tuple) else _literal(value)
+def written(test: object) -> TestCase:
+    """The test that a Python value stands for: a dict gives names, and a list at the top gives values in order."""
+    if isinstance(test, str):
+        return TestCase.of(test)
+    value = _from_python(test)
+    return TestCase.having([value] if value.parts is None else value.parts)
 
 
-def _literal(value: object) -> str:
+def _from_python(value: object) -> InputValue:
     if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{name}={_literal(part)}" for name, part in value.items()) + "}"
+        return InputValue(parts=tuple(_from_python(part).named(str(name)) for name, part in value.items()), braced=True)
     if isinstance(value, list | tuple):
-        return "[" + ", ".join(map(_literal, value)) + "]"
+        return InputValue(parts=tuple(map(_from_python, value)))
     if isinstance(value, str | bytes):
-        return quoted(value.encode() if isinstance(value, str) else value)
-    return "NULL" if value is None else str(value).lower()
+        return InputValue.string(value.encode() if isinstance(value, str) else value)
+    return NULL if value is None else InputValue.word(str(value).lower())
 
 
 def quoted(text: bytes, quote: str = '"') -> str:

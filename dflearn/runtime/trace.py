@@ -13,19 +13,20 @@ from dflearn.runtime.executable import Executable
 from dflearn.runtime.inputs import Inputs
 from dflearn.runtime.machine import Fault, Machine
 from dflearn.runtime.showing import shortest, value_text
+from dflearn.runtime.testcase import TestCase
 from dflearn.runtime.tracker import Flow
 from dflearn.runtime.translation.probes import Letter, Probes
 
 
 @dataclass(frozen=True, eq=False)
 class Trace:
-    """`result` is the returned value or the exit status. `unread` has the values that the test gave in vain.
+    """The record of one run. `result` is the returned value or the exit status. `unread` has the unused values.
 
     It is `typable` unless no text on stdin could give the reads of stdio those values in that order.
     It keeps which nodes, edges and transitions were taken, and not how often, so a long run makes it no larger.
     """
 
-    test: str
+    test: TestCase
     output: str = ""
     errors: str = ""
     result: int | float | str | None = None
@@ -97,10 +98,10 @@ class Runner:
 
     def trace(self, machine: Machine, ended: bool = True) -> Trace:
         streams, taken = machine.library.streams, machine.taken
-        unread = machine.inputs.unread if ended and not machine.fault else []
+        unread = machine.inputs.unread() if ended and not machine.fault else []
         made = [self._moves[id] for id in taken if id in self._moves]
         return Trace(
-            machine.inputs.text,
+            machine.inputs.test,
             streams.output.decode(errors="replace"),
             streams.errors.decode(errors="replace"),
             result_of(machine) if ended else None,

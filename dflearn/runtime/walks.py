@@ -5,13 +5,12 @@ from itertools import pairwise
 from random import Random
 
 from dflearn import limits
-from dflearn.errors import DflearnError
 from dflearn.flow.data_flow import DataFlow
 from dflearn.flow.graph import Edge, Node
-from dflearn.flow.node_ids import part_of, path_text, read_path
+from dflearn.flow.node_ids import part_of, path_text
 from dflearn.flow.pairs import PairKey, key_of
 from dflearn.flow.worklist import reverse_postorder
-from dflearn.runtime.testcase import misfit, without_label
+from dflearn.runtime.testcase import TestCase, misfit
 from dflearn.runtime.trace import Listener, Move, Trace
 
 
@@ -22,7 +21,8 @@ class Walker:
         self._edges = {(edge.source.id, edge.target.id): edge for edge in self._graph.edges}
 
     def run(self, test: str, steps: int = limits.STEPS, listener: Listener | None = None) -> Trace:
-        """It follows at most `steps` nodes of the path."""
+        """Follow at most `steps` nodes of the path."""
+        test = TestCase.of(test)
         moves = [Move(self._graph.entry), *(Move(edge.target, edge) for edge in self._path(test))][:steps]
         last: dict[str, Node] = {}
         pairs: set[PairKey] = set()
@@ -53,11 +53,8 @@ class Walker:
                     break
                 path.append(step)
 
-    def _path(self, test: str) -> list[Edge]:
-        try:
-            ids = read_path(without_label(test))
-        except DflearnError:
-            raise misfit(test, "this graph has no program, so a test is a path such as 1-2-4") from None
+    def _path(self, test: TestCase) -> list[Edge]:
+        ids = test.path
         if lettered := list(filter(part_of, ids)):
             raise misfit(test, f"there is no node {lettered[0]}")
         if ids[0] != self._graph.entry.id:

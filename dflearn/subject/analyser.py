@@ -14,17 +14,11 @@ from dflearn.errors import DflearnError
 from dflearn.feasibility.verdict_cache import VerdictCache
 from dflearn.flow.conventions import Conventions
 from dflearn.progress import progress, until_interrupted
-from dflearn.runtime.testcase import misfit
+from dflearn.runtime.testcase import misfit, within_limit
 from dflearn.runtime.trace import Trace
 
 if TYPE_CHECKING:
     from dflearn.feasibility.precondition import Precondition
-
-
-def within_limit(tests: Sequence[str]) -> Sequence[str]:
-    if len(tests) > limits.TESTS:
-        raise DflearnError(f"There are {len(tests):,} tests, and the limit is {limits.TESTS:,}.")
-    return tests
 
 
 def check_budget(budget: float) -> None:

@@ -1,92 +1,103 @@
-"""The ways to vary a test by one number. They work on its text, so some of the results may not fit the program."""
+"""The ways to vary a test by one number, for a search along them. Some of the results may not fit the program."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-_VALUE = re.compile(r""""(?:\\.|[^"\\])*"|'([^'\\])'|(?<![\w.])(-?[0-9]{1,18}(?:\.[0-9]{1,18})?)(?![\w.])""")
-_SEQUENCE = re.compile(r'"((?:\\.|[^"\\])*)"|\[([^\[\]{}"\']*)\]')
-_LETTER = re.compile(r"\\[0-7]{1,3}|\\x[0-9a-fA-F]+|\\.|.")
+from dflearn.runtime.testcase import InputValue, Position, TestCase
+
 _LONGEST = 64
+_PRINTABLE = range(32, 127)
 
 
 @dataclass(frozen=True)
 class Number:
+    """A number that moves with the coordinate."""
+
     offset: float = 0
 
-    def written(self, setting: float) -> str | None:
-        return str(setting + self.offset)
+    def at(self, coordinate: float) -> InputValue | None:
+        return InputValue.word(coordinate + self.offset)
 
 
 @dataclass(frozen=True)
 class Letter:
-    def written(self, setting: float) -> str | None:
-        return re.sub(r'["\\]', r"\\\g<0>", chr(int(setting))) if setting in range(32, 127) else None
+    """A string in which the coordinate is the code of one character."""
+
+    before: bytes
+    after: bytes
+
+    def at(self, coordinate: float) -> InputValue | None:
+        if coordinate not in _PRINTABLE:
+            return None
+        return InputValue.string(self.before + bytes([int(coordinate)]) + self.after)
 
 
 @dataclass(frozen=True)
-class Items:
-    """Those of a string or a list. It grows and shrinks at the front, so that what stops a search stays last."""
+class Length:
+    """A string or a list of any length. It grows and shrinks at the front, so that what stops a search stays last."""
 
-    items: tuple[str, ...]
-    separator: str
+    model: InputValue
 
-    def written(self, setting: float) -> str | None:
-        if setting not in range(_LONGEST + 1):
+    def at(self, coordinate: float) -> InputValue | None:
+        if coordinate not in range(_LONGEST + 1):
             return None
-        return self.separator.join(
-            (self.items[:1] * _LONGEST + self.items)[_LONGEST + len(self.items) - int(setting) :]
-        )
+        text, parts = self.model.text, self.model.parts
+        indices = [max(index, 0) for index in range(len(parts or text) - int(coordinate), len(parts or text))]
+        if parts:
+            return self.model.with_parts(parts[index] for index in indices)
+        return InputValue.string(bytes(text[index] for index in indices))
 
 
-Hole = tuple[int, int, Number | Letter | Items]
-"""From where to where in a test, and what is written there."""
+Hole = Number | Letter | Length
 
 
 @dataclass(frozen=True)
 class Axis:
-    """A test with holes, all filled from one setting. Tests that differ only in that setting have equal dials."""
+    """A test with holes, all filled from one coordinate. Tests that differ only in that coordinate have equal axes."""
 
-    between: tuple[str, ...]
-    fillers: tuple[Number | Letter | Items, ...]
+    template: TestCase
+    holes: tuple[tuple[Position, Hole], ...]
 
     @classmethod
-    def of(cls, test: str, holes: list[Hole]) -> "Axis":
-        starts, ends, fillers = zip(*sorted(holes, key=lambda hole: hole[0]), strict=True)
-        return cls(tuple(test[a:b] for a, b in zip((0, *ends), (*starts, None), strict=True)), fillers)
+    def through(cls, test: TestCase, holes: dict[Position, Hole]) -> "Axis":
+        return cls(test.replaced(dict.fromkeys(holes, InputValue.word(0))), tuple(holes.items()))
 
-    def at(self, setting: float) -> str | None:
-        filled = [filler.written(setting) for filler in self.fillers]
-        if None in filled:
-            return None
-        return "".join(f"{text}{value}" for text, value in zip(self.between, (*filled, ""), strict=True))
+    def at(self, coordinate: float) -> TestCase | None:
+        filled = {position: value for position, hole in self.holes if (value := hole.at(coordinate))}
+        return self.template.replaced(filled) if len(filled) == len(self.holes) else None
 
 
-def axes(test: str) -> Iterator[tuple[Axis, float]]:
-    """Each with its setting in this test."""
-    numbers = list(values(test))
-    for match, value in numbers:
-        yield Axis.of(test, [(*match.span(), Number())]), value
-    for sequence in _SEQUENCE.finditer(test):
-        if sequence[1] is not None:
-            items, span = Items(tuple(_LETTER.findall(sequence[1])) or ("a",), ""), sequence.span(1)
-            yield Axis.of(test, [(*span, items)]), len(items.items)
-            for letter in _LETTER.finditer(test, *span):
-                yield Axis.of(test, [(*letter.span(), Letter())]), ord(letter[0][-1])
-        elif sequence[2].strip():
-            items, span = Items(tuple(map(str.strip, sequence[2].split(","))), ", "), sequence.span(2)
-            sizes = [it for it, value in numbers if value == len(items.items) and it.start() not in range(*span)]
-            yield Axis.of(test, [(*span, items), *((*it.span(), Number()) for it in sizes[:1])]), len(items.items)
-    for _, first in numbers:
-        if len(equal := [match for match, value in numbers if value == first]) > 1:
-            yield Axis.of(test, [(*match.span(), Number()) for match in equal]), first
+def axes(test: TestCase) -> Iterator[tuple[Axis, float]]:
+    """Each axis through a test, with the test's coordinate on it."""
+    for holes, coordinate in _holes(test.positions()):
+        yield Axis.through(test, holes), coordinate
+
+
+def _holes(values: dict[Position, InputValue]) -> Iterator[tuple[dict[Position, Hole], float]]:
+    """Each number alone, each length and letter, the numbers that are equal, and all the numbers together."""
+    numbers = {position: number for position, value in values.items() if (number := _number(value)) is not None}
+    for position, number in numbers.items():
+        yield {position: Number()}, number
+    for position, value in values.items():
+        if value.quoted == '"':
+            text = value.text
+            yield {position: Length(InputValue.string(text or b"a"))}, max(len(text), 1)
+            for index, code in enumerate(text):
+                yield {position: Letter(text[:index], text[index + 1 :])}, code if code in _PRINTABLE else ord("a")
+        elif value.parts and not value.braced and all(it.parts is None and not it.quoted for it in value.parts):
+            # A number outside the list that equals its length is taken to be that length.
+            sizes = [
+                other for other, number in numbers.items() if number == len(value.parts) and other[:-1] != position
+            ]
+            yield {position: Length(value), **dict.fromkeys(sizes[:1], Number())}, len(value.parts)
+    for first in numbers.values():
+        if len(equal := [position for position, number in numbers.items() if number == first]) > 1:
+            yield dict.fromkeys(equal, Number()), first
     if len(numbers) > 1:
-        first = numbers[0][1]
-        yield Axis.of(test, [(*match.span(), Number(value - first)) for match, value in numbers]), first
+        first = next(iter(numbers.values()))
+        yield {position: Number(number - first) for position, number in numbers.items()}, first
 
 
-def values(text: str) -> Iterator[tuple[re.Match[str], float]]:
-    """The numbers and characters outside strings."""
-    for match in _VALUE.finditer(text):
-        if match[1] or match[2]:
-            yield match, ord(match[1]) if match[1] else float(match[2]) if "." in match[2] else int(match[2])
+def _number(value: InputValue) -> float | None:
+    """A character counts as its code."""
+    return value.text[0] if value.quoted == "'" and len(value.text) == 1 else value.number

@@ -1,8 +1,8 @@
-"""Runs queries side by side on many tests, and looks for the tests on which they could disagree."""
+"""Boundary-value search: finds the tests on both sides of each point where what some queries observe changes."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice, pairwise, zip_longest
@@ -15,11 +15,13 @@ from dflearn.coverage.monitors import Monitors
 from dflearn.errors import DflearnError
 from dflearn.fql.query import Query
 from dflearn.runtime.sampling import SAMPLE_STEPS
+from dflearn.runtime.testcase import TestCase
 from dflearn.subject import Subject
-from dflearn.subject.axes import Axis, axes, values
+from dflearn.subject.axes import Axis, axes
 
 T = TypeVar("T", bound=Hashable)
 _PREDICATE = re.compile(r"\{[^{}]*\}")
+_CONSTANT = re.compile(r""""(?:\\.|[^"\\])*"|'([^'\\])'|(?<![\w.])(-?[0-9]{1,18}(?:\.[0-9]{1,18})?)(?![\w.])""")
 _SPREAD = (0, -100, 100, -10_000, 10_000)
 _NEAR = (-1, 1, -2, 2)
 _MOST_CONSTANTS, _RUNS_KEPT, _ALIKE_KEPT = 12, 3_000, 2
@@ -48,23 +50,25 @@ class Observer:
         self.observe = lru_cache(_RUNS_KEPT)(self._observe)
 
     def _observe(self, test: str, steps: int) -> tuple[Observation | None, int]:
-        """There is no outcome if the run does not end. Also gives how many steps it took."""
+        """What the run shows, or None if it does not end, and how many steps it took."""
         run = self._meter.measure(test, steps)
         trace, fault = run.trace, run.trace.fault
         if fault and fault.kind == "step-limit":
             return None, steps
         accident = fault.line if fault and fault.kind not in _MEANT else 0
-        return Observation(
-            run.met, run.met.issuperset(self._passing), frozenset(trace.transitions), accident
-        ), trace.steps
+        passes = run.met.issuperset(self._passing)
+        return Observation(run.met, passes, trace.transitions, accident), trace.steps
 
 
 Row = tuple[Observation, ...]
-"""One outcome for each observer."""
+"""One observation for each observer."""
 
 
 class BoundarySearch:
-    """`rows` has every test that was tried, with None if it does not fit the program or does not end."""
+    """Bisects along the axes of the tests that it has, for neighbours that the observers tell apart.
+
+    `rows` has every test that was tried, with None if it does not fit the program or does not end.
+    """
 
     def __init__(self, subject: Subject, observers: Sequence[Observer], tests: Iterable[str]) -> None:
         self._subject = subject
@@ -74,8 +78,7 @@ class BoundarySearch:
         self._tries = self._steps = 0
         for test in tests:
             self.add(test)
-        predicates = (text for each in observers for text in _PREDICATE.findall(each.query.source.text))
-        constants = dict.fromkeys(value for text in predicates for _, value in values(text))
+        constants = dict.fromkeys(value for each in observers for value in _constants(each.query))
         near = (it for c in islice(constants, _MOST_CONSTANTS) for it in (c, int(c) - 1, int(c) + 1))
         self._landmarks = {*_SPREAD, *near}
 
@@ -83,20 +86,24 @@ class BoundarySearch:
         self._run(test, limits.ANSWER_STEPS)
 
     def search(self, tries: int) -> None:
-        """Turn one dial of a test at a time. Where two settings have different outcomes, close in on the border."""
+        """Move along one axis at a time. Where two tests are observed to differ, bisect between them."""
         self._tries, self._steps = tries, tries * _STEPS_FOR_EACH_TRY
         done: set[Axis] = set()
-        while self._tries > 0 and self._steps > 0:
+        while self._may_go_on:
             known = len(done)
             for test in self._varied():
-                for index, (axis, value) in enumerate(axes(test)):
-                    if self._tries <= 0 or self._steps <= 0:
+                for index, (axis, value) in enumerate(axes(TestCase.of(test))):
+                    if not self._may_go_on:
                         return
                     if axis not in done:
                         done.add(axis)
                         self._sweep(index, axis, value)
             if len(done) == known:
                 return
+
+    @property
+    def _may_go_on(self) -> bool:
+        return self._tries > 0 and self._steps > 0
 
     def telling(self, most: int) -> list[str]:
         """A few tests of each outcome, and a few from both sides of each border."""
@@ -106,7 +113,8 @@ class BoundarySearch:
         kept: list[tuple[int, tuple[str, ...]]] = []
         for sort, tests in (*groups, *borders):
             seen[sort] += 1
-            kept += [(seen[sort], tests)] * (seen[sort] <= _ALIKE_KEPT)
+            if seen[sort] <= _ALIKE_KEPT:
+                kept.append((seen[sort], tests))
         ranked = (test for _, tests in sorted(kept, key=lambda it: it[0]) for test in tests if self.rows[test])
         return list(dict.fromkeys(ranked))[:most]
 
@@ -120,10 +128,11 @@ class BoundarySearch:
         return [test for layer in zip_longest(*(tests for _, tests in groups)) for test in layer if test is not None]
 
     def _sweep(self, index: int, axis: Axis, value: float) -> None:
+        @lru_cache(None, typed=True)
         def row_at(number: float) -> Row | None:
             if (test := axis.at(number)) is None:
                 return None
-            if test not in self.rows and self._tries > 0 and self._steps > 0:
+            if test not in self.rows and self._may_go_on:
                 self._tries -= 1
                 self._run(test, SAMPLE_STEPS)
             return self.rows.get(test)
@@ -148,6 +157,14 @@ class BoundarySearch:
             found = [observer.observe(test, steps) for observer in self._observers]
             self._steps -= found[0][1]
             self.rows[test] = tuple(outcome for outcome, _ in found if outcome) or None
+
+
+def _constants(query: Query) -> Iterator[float]:
+    """The numbers and characters that the query's predicates have outside their strings."""
+    for predicate in _PREDICATE.findall(query.source.text):
+        for character, number in _CONSTANT.findall(predicate):
+            if character or number:
+                yield ord(character) if character else float(number) if "." in number else int(number)
 
 
 def guides(subject: Subject, query: Query) -> list[Observer]:

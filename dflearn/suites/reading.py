@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from dflearn.errors import BadTest, suggestion
@@ -10,7 +10,7 @@ from dflearn.files import read_text, with_plain_line_ends
 from dflearn.files.tables import Table, with_header
 from dflearn.ir.types import Floating, Integer, is_text
 from dflearn.runtime.inputs import Interface
-from dflearn.runtime.testcase import InputValue, parse_test, quoted, tests_on
+from dflearn.runtime.testcase import InputValue, TestCase, tests_on
 from dflearn.runtime.trace import Runner
 from dflearn.runtime.walks import Walker
 
@@ -36,7 +36,7 @@ class Sheet:
     tests: dict[int, str]
 
 
-class Listed(str):
+class Listed(TestCase):
     """A test that knows its line in a sheet, so that its notes can be saved with it. It may share the line."""
 
     sheet: Sheet
@@ -58,14 +58,15 @@ def separated(line: str, runner: Runner | Walker) -> list[str]:
 def _separated(line: str, runner: Runner | Walker) -> list[str]:
     if len(tests := tests_on(line)) > 1 or isinstance(runner, Walker):
         return tests
+    test = TestCase.of(tests[0])
     try:
-        values = parse_test(tests[0])
+        values = () if test.callee else test.values
     except BadTest:
         return tests
     interface = runner.executable.interface
     if len(values) != 1 or not _holds_tests(values[0], interface):
         return tests
-    return [_as_a_test(leaf) for leaf in replace(values[0], name="").leaves]
+    return [TestCase.having([leaf]) for leaf in values[0].named("").leaves]
 
 
 def _holds_tests(value: InputValue, interface: Interface) -> bool:
@@ -78,11 +79,6 @@ def _holds_tests(value: InputValue, interface: Interface) -> bool:
         return value.braced or not value.name  # `A=[3, 1]` is an array, though only one of its cells is read.
     type = interface.parameters[0].type
     return isinstance(type, Integer | Floating) or (is_text(type) and all(it.quoted == '"' for it in value.leaves))
-
-
-def _as_a_test(value: InputValue) -> str:
-    text = quoted(value.text, value.quoted) if value.quoted else value.text.decode(errors="replace")
-    return f"{value.name}={text}" if value.name else text
 
 
 def read_suite(path: Path, names: tuple[str, ...]) -> list[str]:

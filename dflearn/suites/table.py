@@ -5,7 +5,6 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from dflearn import limits
@@ -13,8 +12,7 @@ from dflearn.errors import DflearnError
 from dflearn.flow.node_ids import path_text
 from dflearn.runtime.inputs import Inputs
 from dflearn.runtime.machine import Machine
-from dflearn.runtime.recording import NotedInputs, check_count
-from dflearn.runtime.testcase import InputValue, parse_test, quoted, without_call
+from dflearn.runtime.testcase import InputValue, TestCase, quoted, within_limit
 from dflearn.runtime.trace import Runner, Trace
 from dflearn.subject import Subject
 from dflearn.suites.reading import parse_sheet, separated
@@ -30,8 +28,7 @@ Rows = list[list[str]]
 
 def to_csv(subject: Subject, tests: Sequence[str], steps: int = limits.STEPS) -> str:
     """A column for each input or, where that cannot say what the tests do, one `test` column."""
-    check_count(tests)
-    traces = [subject.runner.run(test, steps) for test in tests]
+    traces = [subject.runner.run(test, steps) for test in within_limit(tests)]
     for layout in (by_input, _by_test):
         if (rows := layout(subject, traces, steps)) is None:
             continue
@@ -64,21 +61,22 @@ def by_input(subject: Subject, traces: list[Trace], steps: int) -> Rows | None:
 
 def _cells(runner: Runner, test: str, steps: int) -> dict[str, list[str]]:
     """A test's values, under the name of the input that took each. Those of repeated reads form one list."""
-    inputs = NotedInputs(test, runner.executable.interface)
+    inputs = Inputs(test, runner.executable.interface)
     Machine(runner.executable, inputs, steps).run()
-    cells: dict[str, list[str]] = defaultdict(list)
-    for parameter, value in inputs.parameters.items():
-        cells[parameter.name].append(_written(value))
-    reads: dict[str, list[InputValue]] = defaultdict(list)
-    for value in inputs.every_value:
-        reads[value.name].append(value)
-    for name, values in reads.items():
-        texts = list(map(_written, values))
-        is_list = len(values) > 1 and name not in inputs.taken_whole
-        cells[name] += [f"[{', '.join(texts)}]"] if is_list else texts
-    if inputs.stdin is not None or not cells:
+    taken = [read.source.named(read.name) for read in inputs.reads if read.source]
+    whole = {read.name for read in inputs.reads if read.whole}
+    by_name: dict[str, list[InputValue]] = defaultdict(list)
+    for value in taken + inputs.unread(begun=False):
+        by_name[value.name].append(value)
+    values = [value.named(parameter.name) for parameter, value in inputs.parameters.items()]
+    for name, own in by_name.items():
+        values += [InputValue(name, parts=tuple(own))] if len(own) > 1 and name not in whole else own
+    if inputs.stdin is not None or not values:
         # A row with no value in it would be skipped.
-        cells["stdin"].append(_written(InputValue("", inputs.stdin or b"", '"')))
+        values.append(InputValue("stdin", inputs.stdin or b"", '"'))
+    cells = defaultdict(list)
+    for value in values:
+        cells[value.name].append(_for_a_spreadsheet([value.named("")]))
     return cells
 
 
@@ -95,36 +93,33 @@ def labelled(subject: Subject, trace: Trace, number: int) -> Rows:
     return [[f"t{number}: {_whole_test(subject, trace.test)}".rstrip()], *expected]
 
 
-def _whole_test(subject: Subject, test: str) -> str:
+def _whole_test(subject: Subject, test: TestCase) -> str:
     if not isinstance(subject.runner, Runner):
-        return path_text(subject.run(test).path)
+        return path_text(test.path)
     interface = subject.runner.executable.interface
     if not interface.takes_arguments:
-        return ", ".join(map(_named, parse_test(without_call(test, interface.function))))
+        return _for_a_spreadsheet(test.values)
     inputs = Inputs(test, interface)
-    values = [
-        InputValue("", word, "" if _is_plain(word.decode(errors="replace")) else '"') for word in inputs.arguments
-    ]
-    return " ".join(map(_named, values + ([] if inputs.stdin is None else [InputValue("stdin", inputs.stdin, '"')])))
+    words = [InputValue(text=word) if _is_plain(word) else InputValue.string(word) for word in inputs.arguments]
+    return _for_a_spreadsheet(words if inputs.stdin is None else [*words, InputValue("stdin", inputs.stdin, '"')], " ")
 
 
-def _named(value: InputValue) -> str:
-    return f"{value.name}={_written(value)}" if value.name else _written(value)
+def _for_a_spreadsheet(values: Sequence[InputValue], separator: str = ", ") -> str:
+    """Some spreadsheets would cut text at a semicolon, so that is escaped."""
+    return TestCase.having(map(_harmless, values), separator).replace(";", "\\073")
 
 
-def _written(value: InputValue) -> str:
-    """Text keeps its quotes, so that it cannot start a formula. Some spreadsheets would cut it at a semicolon."""
+def _harmless(value: InputValue) -> InputValue:
+    """The same value, with numbers spelt plainly and text in quotes, so that it cannot start a formula."""
     if value.parts is not None:
-        parts = ", ".join(_named(part if value.braced else replace(part, name="")) for part in value.parts)
-        return f"{{{parts}}}" if value.braced else f"[{parts}]"
-    if not value.quoted and _is_plain(word := value.text.decode(errors="replace")):
-        return word
-    if value.number is not None:
-        return repr(value.number)
-    return quoted(value.text, value.quoted or '"').replace(";", "\\073")
+        return value.with_parts(_harmless(part if value.braced else part.named("")) for part in value.parts)
+    if value.quoted or _is_plain(value.text):
+        return value
+    return value._replace(quoted='"') if value.number is None else InputValue.word(value.number).named(value.name)
 
 
-def _is_plain(word: str) -> bool:
+def _is_plain(text: bytes) -> bool:
+    word = text.decode(errors="replace")
     return bool(_NUMBER.fullmatch(word) or _WORD.fullmatch(word))
 
 

@@ -89,7 +89,7 @@ def test_values(source, test, output):
         (ARRAY, "A=[1]", "no value for n"),
         (ARRAY, "A=1, n=1", "needs a list"),
         (ARRAY, "A=[1, n=1", "']' is missing"),
-        (ARRAY, "A[1]=5, A[0]=6, n=2", "A\\[1\\] is out of turn"),
+        (ARRAY, "A[1]=5, A[0]=6, n=2", "A\\[1\\] is out of order"),
         (ARRAY, "[" * 1000, "out of place"),
         (STRING, '"abc', "quote is never closed"),
         (LIST, "{1}", "a value for each member"),

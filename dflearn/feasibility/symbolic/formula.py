@@ -9,10 +9,11 @@ from dflearn.feasibility.symbolic.state import State
 from dflearn.feasibility.terms import Term, Terms
 from dflearn.ir.analysis.steps import Location, Step
 from dflearn.ir.code import Statement, Transition
+from dflearn.runtime.testcase import InputValue, TestCase
 
 Valuation = Callable[[Term], Any]
-Supplied = Callable[[Valuation], list[str]]
-"""Given a model, the text of the values that one part of a test supplies."""
+Supplied = Callable[[Valuation], list[InputValue]]
+"""Given a model, the values that one part of a test supplies."""
 
 CUT = "cut"
 """The event of a run that goes on further than the formula follows it."""
@@ -163,5 +164,5 @@ class Formula:
         terms, found = self.terms, [time for event in events for time in self.events.get(event, ())]
         return terms.or_(*(terms.and_(guard, alive) if mind_faults else guard for guard, alive in found))
 
-    def test(self, model: Valuation) -> str:
-        return ", ".join(text for part in self.supplied for text in part(model))
+    def test(self, model: Valuation) -> TestCase:
+        return TestCase.having(value for part in self.supplied for value in part(model))

@@ -14,7 +14,7 @@ from dflearn.ir.analysis.regions import Region, Regions
 from dflearn.ir.types import CHAR, INT, LONG, Array, Floating, Integer, Pointer, Struct, Type, is_character
 from dflearn.ir.values import Variable
 from dflearn.runtime.showing import number_text
-from dflearn.runtime.testcase import quoted
+from dflearn.runtime.testcase import NULL, InputValue
 
 _SMALL, _MODEST = 12, 10_000
 _MOST_OBJECTS = 24
@@ -67,8 +67,8 @@ class Inputs:
             for offset, _ in scalars(type)
         }
 
-        def supplied(model: Valuation) -> list[str]:
-            return [f"{parameter.name}={self._text(model, type, 0, lambda at: found[at].value, parameter.is_array)}"]
+        def supplied(model: Valuation) -> list[InputValue]:
+            return [self._value(model, type, 0, lambda at: found[at].value, parameter.is_array).named(parameter.name)]
 
         self._formula.supplied.append(supplied)
         value = found if isinstance(type, Struct) else found[0].value
@@ -136,11 +136,11 @@ class Inputs:
                 terms, terms.eq(offset, terms.scale(count, 8)), Cell(memory.null, terms.true, {}), listed.read(offset)
             )
 
-        def supplied(model: Valuation) -> list[str]:
+        def supplied(model: Valuation) -> list[InputValue]:
             return [
-                str(model(self.numerals[made]))
+                InputValue.word(model(self.numerals[made]))
                 if made in self.as_number and model(self.as_number[made])
-                else quoted(self._bytes(model, made, length).partition(b"\0")[0])
+                else InputValue.string(self._bytes(model, made, length).partition(b"\0")[0])
                 for made, length, _ in words[1 : model(count)]
             ]
 
@@ -157,32 +157,33 @@ class Inputs:
         assert isinstance(held, Cells)
         return held.read(self._terms.constant(offset)).value
 
-    def _text(self, model: Valuation, type: Type, offset: int, at: Callable[[int], Any], as_list: bool = True) -> str:
+    def _value(
+        self, model: Valuation, type: Type, offset: int, at: Callable[[int], Any], as_list: bool = True
+    ) -> InputValue:
         if isinstance(type, Struct):
-            return (
-                "{" + ", ".join(self._text(model, m.type, offset + m.offset, at) for m in type.members.values()) + "}"
-            )
+            members = (self._value(model, m.type, offset + m.offset, at) for m in type.members.values())
+            return InputValue(parts=tuple(members), braced=True)
         if isinstance(type, Array):
             starts = range(offset, offset + type.size, type.element.size)
-            return "[" + ", ".join(self._text(model, type.element, start, at) for start in starts) + "]"
+            return InputValue(parts=tuple(self._value(model, type.element, start, at) for start in starts))
         if not isinstance(type, Pointer):
-            return number_as_text(model(at(offset)), type)
+            return number_as_input(model(at(offset)), type)
         if (supply := self._supplies.get(model(at(offset).object))) is None:
-            return "NULL"
+            return NULL
         length = min(model(supply.length), _LONGEST_WRITTEN)
         if is_character(type.target) and (data := self._bytes(model, supply.object, supply.length)).endswith(b"\0"):
-            return quoted(data[:-1])
+            return InputValue.string(data[:-1])
         is_single = length == 1 and (isinstance(type.target, Struct) or not as_list)
         shown = type.target if is_single else Array(type.target, length)
-        return self._text(model, shown, 0, lambda position: self._at(supply.object, position))
+        return self._value(model, shown, 0, lambda position: self._at(supply.object, position))
 
 
-def number_as_text(value: float, type: Type) -> str:
+def number_as_input(value: float, type: Type) -> InputValue:
     """A model may give a variable that does not matter a value that its type cannot hold."""
     if isinstance(type, Integer):
         whole = max(type.lowest, min(type.highest, int(value)))
-        return quoted(bytes([whole]), "'") if type is CHAR and 32 <= whole < 127 else str(whole)
+        return InputValue.character(whole) if type is CHAR and 32 <= whole < 127 else InputValue.word(whole)
     try:
-        return number_text(operators.conversion(type)(value), type).removesuffix(".0")
+        return InputValue.word(number_text(operators.conversion(type)(value), type).removesuffix(".0"))
     except operators.Trap:
-        return "0"
+        return InputValue.word(0)

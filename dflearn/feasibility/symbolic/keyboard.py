@@ -7,7 +7,6 @@ from dflearn.feasibility.symbolic.formula import Formula
 from dflearn.feasibility.terms import Term
 from dflearn.ir.code import LibraryCall
 from dflearn.ir.operators import Trap
-from dflearn.ir.types import Integer
 from dflearn.runtime.keyboard import ANY, Characters, after_space
 from dflearn.runtime.library.scanning import Conversion, directives_of
 
@@ -51,7 +50,7 @@ class Keyboard:
     def _directives(self, call: LibraryCall) -> list[Conversion | bytes]:
         """Empty if the format is no literal, or is at fault."""
         try:
-            return directives_of(call.format or b"", call, call.function.format or 0)
+            return list(directives_of(call.format or b"", call, call.function.format or 0))
         except Trap:
             return []
 
@@ -80,17 +79,16 @@ class Keyboard:
 
     def _converts(self, when: Term, conversion: Conversion, cells: Sequence[Term]) -> None:
         """`cells` are the number, or the first characters, that the conversion stores."""
-        terms, width = self._terms, conversion.width
-        if conversion.letter in "sc[" and cells:
+        terms = self._terms
+        if not conversion.is_number and cells:
             if conversion.letter != "c":
                 self._formula.modest += [self._among(cell, _READABLE) for cell in cells]
                 self._wish(when, self._among(cells[0], conversion.letters - {0}))
                 self._wish(when, terms.and_(*(self._among(cell, conversion.letters | {0}) for cell in cells[1:])))
             self._press(when, None if conversion.skips_space else cells[0], conversion.followers)
             return
-        if cells and isinstance(conversion.type, Integer) and 0 < width < 20:
-            base = {"o": 8, "x": 16}.get(conversion.letter, 10)
-            self._wish(when, terms.within(cells[0], 1 - base ** (width - 1), base**width - 1))
+        if cells and (bounds := conversion.bounds):
+            self._wish(when, terms.within(cells[0], *bounds))
         self._press(when, None, conversion.followers)
 
     def _wish(self, when: Term, wanted: Term) -> None:

@@ -10,7 +10,7 @@ from dflearn.feasibility.symbolic import arithmetic
 from dflearn.feasibility.symbolic.evaluator import BAD_POINTER, OVERFLOWS, UNASSIGNED, Evaluator
 from dflearn.feasibility.symbolic.flows import Flows
 from dflearn.feasibility.symbolic.formula import Formula, Valuation
-from dflearn.feasibility.symbolic.inputs import Inputs, number_as_text
+from dflearn.feasibility.symbolic.inputs import Inputs, number_as_input
 from dflearn.feasibility.symbolic.keyboard import Keyboard
 from dflearn.feasibility.symbolic.memory import Hit, Memory, defined_at
 from dflearn.feasibility.symbolic.state import Address, Cell, Cells, Frame, State, merged
@@ -22,7 +22,7 @@ from dflearn.ir.types import CHAR, INT, LONG, UCHAR, Array, Floating, Integer, N
 from dflearn.ir.values import Role
 from dflearn.runtime.library import has_bad_format
 from dflearn.runtime.library.numbers import CLASSES
-from dflearn.runtime.testcase import quoted
+from dflearn.runtime.testcase import InputValue
 
 _LETTERS = 16
 """Strings shorter than this are followed letter by letter."""
@@ -150,12 +150,12 @@ class Library:
         cells = self._cells(call, argument, effect, length)
         self._formula.small += [terms.within(cell, 0, 126) for cell in cells]
 
-        def text(model: Valuation) -> str:
+        def supplied(model: Valuation) -> InputValue:
             if is_character(effect.type):
-                return quoted(bytes(model(cell) & 255 for cell in cells[:-1]).partition(b"\0")[0])
-            return "[" + ", ".join(number_as_text(model(cell), effect.type) for cell in cells) + "]"
+                return InputValue.string(bytes(model(cell) & 255 for cell in cells[:-1]).partition(b"\0")[0])
+            return InputValue(parts=tuple(number_as_input(model(cell), effect.type) for cell in cells))
 
-        self._supply(state, name, given, text)
+        self._supply(state, name, given, supplied)
         return cells[:_LETTERS]
 
     def _cells(self, call: _Call, argument: int, effect: ArgumentEffect, count: int) -> list[Term]:
@@ -171,15 +171,14 @@ class Library:
             found.append(value)
         return [value for value in found if isinstance(value, Term)]
 
-    def _supply(self, state: State, name: str, given: Term, text: Callable[[Valuation], str]) -> None:
+    def _supply(self, state: State, name: str, given: Term, value: Callable[[Valuation], InputValue]) -> None:
         happens = self._terms.and_(state.guard.term, state.alive, given)
-        prefix = f"{name}=" if name else ""
-        self._formula.supplied.append(lambda model: [prefix + text(model)] if model(happens) else [])
+        self._formula.supplied.append(lambda model: [value(model).named(name)] if model(happens) else [])
 
     def _number(self, state: State, name: str, type: Number, given: Term) -> Term:
         value = self._inputs.number(type)
         self._formula.inputs.setdefault(name, value)
-        self._supply(state, name, given, lambda model: number_as_text(model(value), type))
+        self._supply(state, name, given, lambda model: number_as_input(model(value), type))
         return value
 
     def _next_value(self, call: _Call) -> Term | None:
@@ -194,10 +193,10 @@ class Library:
         self._formula.soft_constraints.append(terms.within(value, -1, 127))
         self._keyboard.gets_character(call.state.guard.term, value)
 
-        def text(model: Valuation) -> str:
-            return number_as_text(model(value), CHAR if model(value) < 128 else INT)
+        def supplied(model: Valuation) -> InputValue:
+            return number_as_input(model(value), CHAR if model(value) < 128 else INT)
 
-        self._supply(call.state, call.instruction.names[0], terms.true, text)
+        self._supply(call.state, call.instruction.names[0], terms.true, supplied)
         return value
 
     def _scan(self, call: _Call) -> Term:

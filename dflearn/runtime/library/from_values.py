@@ -1,7 +1,6 @@
 """stdio's reads for a test that gives values and no `stdin` text. Each gives None at the end of the input."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from dflearn.errors import BadTest
 from dflearn.ir.types import CHAR, INT, Array, Type
@@ -49,7 +48,7 @@ def character(inputs: Inputs, name: str, function: str, after_space: bool = Fals
     while given := _take(inputs, name, CHAR, typed):
         if text := typed(given):
             if text[1:]:
-                inputs.put_back(replace(given, text=text[1:], quoted='"'))
+                inputs.put_back(text)
             keyboard.press(text)
             return text[0]
         if given.number == EOF:
@@ -90,9 +89,9 @@ def pass_over(inputs: Inputs, directive: Conversion | bytes) -> None:
         del keyboard.left[: match.end()]
 
 
-def converted(inputs: Inputs, name: str, conversion: Conversion, after_space: bool) -> bytes | None:
+def converted(inputs: Inputs, conversion: Conversion, after_space: bool) -> bytes | None:
     """The bytes that a conversion stores. `after_space` says that white space stands before it in the format."""
-    keyboard, width = inputs.keyboard, conversion.width
+    keyboard, name, width = inputs.keyboard, conversion.name, conversion.width
     if conversion.letter == "c" and not conversion.is_text:
         code = character(inputs, name, "%c", after_space)
         return None if code is None else bytes([code])
@@ -102,13 +101,13 @@ def converted(inputs: Inputs, name: str, conversion: Conversion, after_space: bo
             text = given.text[: width or None]
             if conversion.pattern.fullmatch(text) and not (after_space and text[0] in SPACE):
                 return text
-        else:
-            number = inputs.number(given, conversion.type, name)
-            base = conversion.letter if conversion.letter in "xo" else "d"
-            text = format(number, base).encode() if isinstance(number, int) else given.text
-            if not width or len(text) <= width:
-                return text
-        shown = " " * after_space + conversion.shown
+        elif isinstance(number := inputs.number(given, conversion.type, name), int):
+            lowest, highest = conversion.bounds or (number, number)
+            if lowest <= number <= highest:
+                return format(number, conversion.letter if conversion.letter in "xo" else "d").encode()
+        elif not width or len(given.text) <= width:
+            return given.text
+        shown = f" {conversion.shown}" if after_space else conversion.shown
         raise inputs.misfit(f'"{shown}" can never read {given} into {name or "its variable"}. {_USE_STDIN}')
 
     if conversion.skips_space:
@@ -123,4 +122,4 @@ def converted(inputs: Inputs, name: str, conversion: Conversion, after_space: bo
         return codec(conversion.type).pack(inputs.number(given, conversion.type, name))
     keyboard.press(text, ANY if len(text) == width else conversion.followers)
     keyboard.ended |= conversion.letter == "c" and len(text) < width
-    return text + b"\0" * (conversion.letter != "c")
+    return text if conversion.letter == "c" else text + b"\0"

@@ -22,36 +22,45 @@ def _next_value(call: Call, name: str, type: Type) -> InputValue:
     if not text or not (words := text.split(None, 1)):
         raise _no_input(name)
     del text[: text.index(words[0]) + len(words[0])]
-    call.streams.inputs.note_typed(name, given := InputValue(name, bytes(words[0])))
-    return given
+    return call.streams.inputs.note_typed(name, type, bytes(words[0]))
 
 
 def bodiless(call: Call) -> int | float | None:
     """A function with no body gives the test's next value, and so does `input` of one number."""
-    result = call.instruction.result
-    if result is None:
-        return None
-    name = call.instruction.names[0]
-    return call.streams.inputs.number(_next_value(call, name, result.type), result.type, name)
+    inputs, waiting, number = call.streams.inputs, _waiting(call), None
+    if result := call.instruction.result:
+        name = call.instruction.names[0]
+        number = inputs.number(_next_value(call, name, result.type), result.type, name)
+    inputs.deliver(0 if number is None else number, waiting - _waiting(call))
+    return number
 
 
 def _input(call: Call) -> int | float | None:
-    """For an array: one list or string, or else as many single values as it has cells."""
     if not call.arguments:
         return bodiless(call)
+    waiting = _waiting(call)
+    call.write(0, data := _array(call))
+    call.streams.inputs.deliver(data, waiting - _waiting(call))
+    return None
+
+
+def _array(call: Call) -> bytes:
+    """What `input` stores in an array: one list or string, or else as many single values as it has cells."""
     inputs, name = call.streams.inputs, call.instruction.names[0]
     type, cell = call.instruction.types[0], call.instruction.definitions[0].type
     given = inputs.take(name, type, whole=True) or _next_value(call, name, cell)
     if is_character(cell) and given.parts is None:
-        call.write(0, given.text + b"\0")
-        return None
+        return given.text + b"\0"
     length = type.length if isinstance(type, Array) else None
     if (cells := given.parts) is None:
         cells = (given, *(_next_value(call, name, cell) for _ in range(1, length or 1)))
     if length and len(cells) > length:
         raise inputs.misfit(f"{name} has {length} cells, not {len(cells)}")
-    call.write(0, b"".join(codec(cell).pack(inputs.number(part, cell, name)) for part in cells))
-    return None
+    return b"".join(codec(cell).pack(inputs.number(part, cell, name)) for part in cells)
+
+
+def _waiting(call: Call) -> int:
+    return len(call.streams.unread or b"")
 
 
 def _check_stream(stream: int) -> None:
@@ -59,24 +68,25 @@ def _check_stream(stream: int) -> None:
         raise Trap("format", "it can only read from stdin")
 
 
-def _scanf(call: Call, first: int = 0) -> int:
+def _scanf(call: Call) -> int:
     """With no value left, a scanf whose result is ignored is a fault, as `input` is."""
-    _check_stream(call[0] if first else STDIN)
+    _check_stream(call[0] if call.instruction.function.format else STDIN)
     streams = call.streams
     if streams.unread is not None:
-        assigned, met_the_end = scanning.scan(call, first, streams.unread)
+        assigned, met_the_end = scanning.scan(call, streams.unread)
         streams.at_end |= met_the_end
         return assigned
     assigned, after_space = 0, False
-    for directive in scanning.directives(call, first):
+    for directive in scanning.directives(call):
         if isinstance(directive, Conversion) and directive.argument is not None:
-            name = call.instruction.names[directive.argument - first - 1]
-            if (data := from_values.converted(streams.inputs, name, directive, after_space)) is None:
+            if (data := from_values.converted(streams.inputs, directive, after_space)) is None:
                 if call.instruction.result is None:
-                    raise _no_input(name)
+                    raise _no_input(directive.name)
+                streams.inputs.deliver(None, 0)
                 streams.at_end = True
                 return assigned or EOF
             call.write(directive.argument, data)
+            streams.inputs.deliver(codec(directive.type).unpack(data)[0] if directive.is_number else data, 0)
             assigned += 1
         else:
             from_values.pass_over(streams.inputs, directive)
@@ -95,6 +105,8 @@ def _getchar(call: Call) -> int:
     else:
         streams.inputs.keyboard.press(b"")
         character = 0
+    if streams.unread is None:
+        streams.inputs.deliver(character, 0)
     streams.at_end |= character is None
     return EOF if character is None else character
 
@@ -117,19 +129,21 @@ def _line(call: Call, most: int | None) -> int:
         text = from_values.line(streams.inputs, call.instruction.names[0])
     line = bytes(text[: text.find(b"\n") + 1 or len(text)][: None if most is None else max(most, 0)])
     streams.at_end |= len(line) == len(text) != most and not line.endswith(b"\n")
-    if not text or (most or 0) < 0:
-        return 0
-    del text[: len(line)]
-    call.write(0, (line.removesuffix(b"\n") if most is None else line) + b"\0")
+    data = None
+    if text and (most or 0) >= 0:
+        del text[: len(line)]
+        call.write(0, data := (line.removesuffix(b"\n") if most is None else line) + b"\0")
+    if streams.unread is None:
+        streams.inputs.deliver(data, 0)
     buffer: int = call[0]
-    return buffer
+    return buffer if data else 0
 
 
 FUNCTIONS: Functions = {
     "input": _input,
     "scanf": _scanf,
-    "fscanf": lambda call: _scanf(call, 1),
-    "sscanf": lambda call: scanning.scan(call, 1, bytearray(call.text(0)))[0],
+    "fscanf": _scanf,
+    "sscanf": lambda call: scanning.scan(call, bytearray(call.text(0)))[0],
     "getchar": _getchar,
     "getc": _getchar,
     "fgetc": _getchar,

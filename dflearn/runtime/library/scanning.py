@@ -12,7 +12,6 @@ from dflearn.ir.types import Floating, Integer, Pointer, Type
 from dflearn.runtime.keyboard import ANY, Characters
 from dflearn.runtime.library.call import Call
 from dflearn.runtime.memory import codec
-from dflearn.runtime.testcase import InputValue
 
 EOF = -1
 
@@ -33,12 +32,16 @@ _PATTERNS = {
 }
 _FALSE_STARTS = dict.fromkeys("duoxi", re.compile(rb"[-+]")) | dict.fromkeys("feg", re.compile(rb"[-+]?\.?"))
 """What a conversion takes from the text even though no number follows."""
+_WIDER_THAN_ANY = 24
 _INTEGER_SIZES = {b"hh": 1, b"h": 2, None: 4}
 
 
 @dataclass(frozen=True)
 class Conversion:
-    """`letter` is "[" for a set of characters. One that assigns nothing has no `argument`."""
+    """One `%` of a format, with the rules of what it reads. The interpreter and the solver both follow them.
+
+    `letter` is "[" for a set of characters. One that assigns nothing has no `argument`. `name` is what a test calls it.
+    """
 
     letter: str
     width: int
@@ -46,6 +49,22 @@ class Conversion:
     argument: int | None
     type: Type
     shown: str
+    name: str
+
+    @property
+    def is_number(self) -> bool:
+        return self.letter not in "sc["
+
+    @property
+    def base(self) -> int:
+        return {"o": 8, "x": 16}.get(self.letter, 10)
+
+    @property
+    def bounds(self) -> tuple[int, int] | None:
+        """The lowest and highest whole numbers that fit its width, if that leaves some out."""
+        if not isinstance(self.type, Integer) or not 0 < self.width < _WIDER_THAN_ANY:
+            return None
+        return 1 - self.base ** (self.width - 1), self.base**self.width - 1
 
     @property
     def is_text(self) -> bool:
@@ -72,17 +91,14 @@ def _matched(pattern: re.Pattern[bytes]) -> Characters:
     return frozenset(code for code in ANY if pattern.match(bytes([code])))
 
 
-def directives(call: Call, first: int) -> list[Conversion | bytes]:
+def directives(call: Call) -> list[Conversion | bytes]:
+    first = call.instruction.function.format or 0
+    return list(directives_of(call.text(first), call.instruction, first))
+
+
+def directives_of(format: bytes, instruction: LibraryCall, first: int) -> Iterator[Conversion | bytes]:
     """The format at argument `first`, as conversions and literal text, checked against the arguments."""
-    return directives_of(call.text(first), call.instruction, first)
-
-
-def directives_of(format: bytes, instruction: LibraryCall, first: int) -> list[Conversion | bytes]:
-    return list(_directives(format, instruction, first))
-
-
-def _directives(format: bytes, instruction: LibraryCall, first: int) -> Iterator[Conversion | bytes]:
-    remaining = iter(range(first + 1, len(instruction.arguments)))
+    remaining, names = iter(range(first + 1, len(instruction.arguments))), iter(instruction.names)
     for match in _DIRECTIVE.finditer(format):
         if match[4] is None:
             yield match[0][-1:]
@@ -97,7 +113,8 @@ def _directives(format: bytes, instruction: LibraryCall, first: int) -> Iterator
             if (argument := next(remaining, None)) is None:
                 raise Trap("format", f"there is no variable for {shown}")
             type = _target(instruction.arguments[argument].type, letter, match[3], shown)
-        yield Conversion(letter, int(match[2] or letter == "c"), pattern, argument, type, shown)
+        name = "" if argument is None else next(names, "")
+        yield Conversion(letter, int(match[2] or letter == "c"), pattern, argument, type, shown, name)
 
 
 def _target(pointer: Type, letter: str, length: bytes | None, shown: str) -> Type:
@@ -124,10 +141,10 @@ def _character_set(written: bytes) -> re.Pattern[bytes]:
     return re.compile(b"[" + re.escape(wanted) + b"]+" if wanted else b"(?!)")
 
 
-def scan(call: Call, first: int, text: bytearray) -> tuple[int, bool]:
+def scan(call: Call, text: bytearray) -> tuple[int, bool]:
     """Take from the front of `text`. Returns how many values were assigned or EOF, and whether it met the end."""
     assigned, looks_ahead = 0, False
-    for directive in directives(call, first):
+    for directive in directives(call):
         literal = directive if isinstance(directive, bytes) else b""
         looks_ahead = literal.isspace() if isinstance(directive, bytes) else directive.letter != "c"
         if literal.isspace() or literal == b"%" or (isinstance(directive, Conversion) and directive.skips_space):
@@ -151,8 +168,8 @@ def scan(call: Call, first: int, text: bytearray) -> tuple[int, bool]:
         if directive.argument is not None:
             call.write(directive.argument, data := _stored(directive, word))
             if call.instruction.names and not directive.is_text:
-                number = InputValue(text=repr(*codec(directive.type).unpack(data)).encode())
-                call.streams.inputs.note_typed(call.instruction.names[assigned], number)
+                number = repr(*codec(directive.type).unpack(data))
+                call.streams.inputs.note_typed(directive.name, directive.type, number.encode())
             assigned += 1
     return assigned, looks_ahead and not text
 
@@ -162,12 +179,11 @@ def _length(pattern: re.Pattern[bytes], text: bytearray, most: int) -> int:
 
 
 def _stored(conversion: Conversion, word: bytes) -> bytes:
-    if conversion.letter in "sc[":
+    if not conversion.is_number:
         return word if conversion.letter == "c" else word + b"\0"
     if isinstance(conversion.type, Floating):
         return codec(conversion.type).pack(operators.conversion(conversion.type)(float(word)))
-    base = {"o": 8, "x": 16}.get(conversion.letter, 10)
-    value = integer_as_in_c(word) if conversion.letter == "i" else int(word, base)
+    value = integer_as_in_c(word) if conversion.letter == "i" else int(word, conversion.base)
     if conversion.letter in "di":
         value = as_long(value)
     elif abs(value) > types.ULONG.highest:

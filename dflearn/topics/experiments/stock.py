@@ -11,6 +11,7 @@ from dflearn.errors import BadTest
 from dflearn.feasibility.pool import is_endless
 from dflearn.ir.types import BOOL, CHAR, Floating, Integer, Type
 from dflearn.runtime.sampling import Sampler
+from dflearn.runtime.testcase import InputValue
 from dflearn.runtime.trace import Runner
 from dflearn.subject import Subject
 
@@ -31,10 +32,10 @@ class _WideSampler(Sampler):
         super().__init__(runner, seed)
         self._widening = Random(f"{seed} wide")
 
-    def value(self, type: Type, length: int | None = None, depth: int = 0) -> str:
+    def value(self, type: Type, length: int | None = None, depth: int = 0) -> InputValue:
         if isinstance(type, Integer | Floating) and type not in (BOOL, CHAR) and self._widening.random() < 1 / 3:
             number = self._widening.choice(_WIDE)
-            return str(abs(number) if isinstance(type, Integer) and number < type.lowest else number)
+            return InputValue.word(abs(number) if isinstance(type, Integer) and number < type.lowest else number)
         return super().value(type, length, depth)
 
 

@@ -5,8 +5,9 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 
 from dflearn.progress import progress
+from dflearn.runtime.testcase import within_limit
 from dflearn.subject import Subject
-from dflearn.subject.analyser import check_budget, within_limit
+from dflearn.subject.analyser import check_budget
 from dflearn.topics.mutation import reports
 from dflearn.topics.mutation.behaviour import Expected, Original
 from dflearn.topics.mutation.killing import fates

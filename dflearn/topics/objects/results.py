@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from dflearn.progress import progress
+from dflearn.runtime.testcase import within_limit
 from dflearn.subject import Subject
-from dflearn.subject.analyser import within_limit
 from dflearn.topics.objects.findings import Findings
 from dflearn.topics.objects.running import ObjectRunner, Observed
 from dflearn.views.displayed import Displayed

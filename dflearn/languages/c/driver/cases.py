@@ -8,12 +8,13 @@ from dflearn.ir.analysis.regions import Kind, Region
 from dflearn.ir.code import Function
 from dflearn.ir.types import CHAR, INT, VOID, Array, Number, Pointer, Struct, Type, is_character
 from dflearn.languages.c.driver import spelling
+from dflearn.languages.c.driver.recording import Recording
 from dflearn.languages.c.driver.spelling import Spelling
 from dflearn.languages.c.driver.translated import printf_arguments, returned
 from dflearn.runtime.arguments import Arguments
+from dflearn.runtime.inputs import Delivered
 from dflearn.runtime.machine import Machine
 from dflearn.runtime.memory import OFFSET_BITS, Memory, Object, codec
-from dflearn.runtime.recording import Recording
 from dflearn.runtime.showing import number_text
 
 _MOST_COMPARED = 1_000
@@ -30,7 +31,7 @@ class Case:
 
 def case(number: int, recording: Recording, entry: str, names: Spelling) -> Case:
     machine = recording.machine
-    fields = {"text": spelling.string(" ".join(machine.inputs.text.splitlines()).encode(errors="replace"))}
+    fields = {"text": spelling.string(" ".join(machine.inputs.test.splitlines()).encode(errors="replace"))}
     lines: list[str] = []
     if fault := machine.fault:
         fields["fault"] = spelling.string(f"line {fault.line}: {fault.message}".encode(errors="replace"))
@@ -43,7 +44,7 @@ def case(number: int, recording: Recording, entry: str, names: Spelling) -> Case
             fields["typed"] = _bytes(machine.inputs.stdin)
         if recording.values:
             fields["values"], fields["count"] = f"dflearn_values_{number}", str(len(recording.values))
-            listed = ", ".join(f"{{{_bytes(value.data)}, {value.typed}}}" for value in recording.values)
+            listed = ", ".join(f"{{{_bytes(value)}, {used}}}" for value, used in recording.values)
             lines += [f"static const struct dflearn_value {fields['values']}[] = {{{listed}}};", ""]
     # The members are given by position, since the program may have made a macro of any name.
     order = ("text", "fault", "run", "values", "count")
@@ -51,20 +52,21 @@ def case(number: int, recording: Recording, entry: str, names: Spelling) -> Case
     return Case("".join(f"{line}\n" for line in lines), f"{{{', '.join(row)}}}")
 
 
-def _bytes(data: bytes | None) -> str:
-    return "{0}" if data is None else f"{{{spelling.string(data)}, {len(data)}}}"
+def _bytes(value: Delivered) -> str:
+    """A `struct dflearn_bytes`. A number is given in digits."""
+    if value is None:
+        return "{0}"
+    data = value if isinstance(value, bytes) else repr(value if isinstance(value, float) else int(value)).encode()
+    return f"{{{spelling.string(data)}, {len(data)}}}"
 
 
 def _body(machine: Machine, entry: str, names: Spelling) -> tuple[list[str], str]:
     """The statements of the test's function, and what they are expected to note."""
-    executable, memory = machine.executable, Memory(2**62)
-    function, interface = executable.analysis.calls.entry, executable.interface
-    before = Arguments(
-        function, machine.inputs, interface.takes_arguments, executable.analysis.points_to.regions, memory
-    )
+    function, memory = machine.executable.analysis.calls.entry, Memory(2**62)
+    before = Arguments(machine.executable, machine.inputs, memory).values
     lines, arguments = [], []
     after = _Description(machine.memory, names)
-    for index, (parameter, value) in enumerate(zip(function.parameters, before.values, strict=True)):
+    for index, (parameter, value) in enumerate(before.items()):
         type, text = parameter.type, _initialiser(value, parameter.type, memory, names)
         if isinstance(type, Pointer) and value:
             # Passing it as a void pointer suits the parameter whatever its qualifiers.
@@ -82,7 +84,7 @@ def _body(machine: Machine, entry: str, names: Spelling) -> tuple[list[str], str
         lines.append(f"__auto_type dflearn_result = {call};")
         after.value("dflearn_result", result, type)
     # The same steps made the arguments of the run, so its objects have the same addresses.
-    for index, (parameter, value) in enumerate(zip(function.parameters, before.values, strict=True)):
+    for index, (parameter, value) in enumerate(before.items()):
         given = machine.memory.objects.get(value >> OFFSET_BITS) if isinstance(value, int) and value else None
         if isinstance(parameter.type, Pointer) and given and parameter in machine.inputs.parameters:
             after.say(f", {parameter.name}=")

@@ -7,26 +7,23 @@ from dflearn import limits
 from dflearn.languages.c.driver import spelling
 from dflearn.languages.c.driver.as_written import AsWritten, NeedsTranslation
 from dflearn.languages.c.driver.cases import case
+from dflearn.languages.c.driver.recording import Recording, record
 from dflearn.languages.c.driver.translated import Translated
-from dflearn.runtime.recording import Recording, check_count, record
+from dflearn.runtime.testcase import within_limit
 from dflearn.runtime.trace import Runner
 
 
 def to_c_driver(runner: Runner, tests: Sequence[str], steps: int = limits.STEPS, *, translate: bool = False) -> str:
     """C stays as it was written, unless `translate` is set or gcc would not read it as dflearn does."""
-    check_count(tests)
-    executable = runner.executable
-    module, recordings = executable.analysis.module, [record(executable, test, steps) for test in tests]
+    analysis = runner.analysis
+    recordings = [record(runner.executable, test, steps) for test in within_limit(tests)]
     try:
         if translate:
             raise NeedsTranslation("that was asked for")
-        return _file(AsWritten(executable.analysis), "The program, as it was written.", recordings)
+        return _file(AsWritten(analysis), "The program, as it was written.", recordings)
     except NeedsTranslation as reason:
-        return _file(
-            Translated(module, executable.analysis.calls.entry.name),
-            f"The program, translated since {reason}.",
-            recordings,
-        )
+        translated = Translated(analysis.module, analysis.calls.entry.name)
+        return _file(translated, f"The program, translated since {reason}.", recordings)
 
 
 def _file(program: AsWritten | Translated, title: str, recordings: list[Recording]) -> str:

@@ -12,8 +12,8 @@ from dflearn.ir.types import VOID, Array, Floating, Integer, Number, Pointer, Si
 from dflearn.ir.values import Storage, Term, Variable
 from dflearn.languages.c import standard
 from dflearn.languages.c.driver import spelling
+from dflearn.languages.c.driver.recording import needs_length
 from dflearn.languages.c.driver.spelling import Spelling
-from dflearn.runtime.recording import needs_length
 
 
 class Translated:
