@@ -1,4 +1,4 @@
-"""Every limit on input. docs/limits.md explains them to users."""
+"""Every limit on input. docs/limits.md explains the main ones to users."""
 
 FILE_BYTES = 2_000_000
 LINES = 50_000

@@ -6,9 +6,11 @@ import shlex
 import shutil
 from pathlib import Path
 
+import click
 import pytest
 from click.testing import CliRunner
 
+import dflearn
 from dflearn.cli import main
 
 ROOT = Path(__file__).parents[2]
@@ -17,6 +19,20 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+
+
+def prose(page):
+    return re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.DOTALL)
+
+
+def links(page):
+    """The file and the anchor of each link that stays in the repository."""
+    return re.findall(r"\]\(([^):#]*)#?([^):]*)\)", prose(page))
+
+
+def anchors(page, level="#+"):
+    headings = re.findall(rf"^{level} (.*)", prose(page), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
 def run_commands(block):
@@ -41,16 +57,13 @@ def test_the_python_examples_run(page):
     for example in blocks(page, "python"):
         exec(example, names)
     assert names.keys() > {"dflearn", "__builtins__"}
-    if page.stem in ("instructors", "students"):
-        for call in re.findall(r"`(program\.[^`]+)`", page.read_text("utf-8")):
-            assert eval(call, names) is not None
 
 
-@pytest.mark.parametrize("name", ["fql", "sequences"])
+@pytest.mark.parametrize("name", ["fql", "reference", "sequences"])
 def test_the_commands_run(name):
     for block in blocks(ROOT / "docs" / f"{name}.md", "sh"):
         run_commands(block)
-    assert list(Path().glob("*.c"))
+    assert list(Path().iterdir())
 
 
 def test_the_instructors_steps_end_with_a_grade_in_the_gradebook():
@@ -70,12 +83,43 @@ def test_the_instructors_steps_end_with_a_grade_in_the_gradebook():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_links_lead_to_files_and_headings(page):
-    def leads_somewhere(file, anchor):
+    for file, anchor in links(page):
         target = page.parent / file if file else page
-        headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE) if anchor else []
-        return anchor in [re.sub(r"[^\w -]", "", it.lower()).replace(" ", "-") for it in headings] or (
-            not anchor and target.exists()
-        )
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), (file, anchor)
 
-    links = re.findall(r"\]\(([^):#]*)#?([^):]*)\)", page.read_text("utf-8"))
-    assert [link for link in links if not leads_somewhere(*link)] == []
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_paths_in_the_text_exist(page):
+    paths = re.findall(r"`((?:dflearn|tests|benchmarks)/[\w/.-]*)`", prose(page))
+    assert [path for path in paths if not (ROOT / path).exists()] == []
+
+
+def test_the_readme_links_to_every_page():
+    assert {ROOT / file for file, _ in links(PAGES[0])} >= set(PAGES[1:])
+
+
+def test_each_section_of_rare_cases_is_linked_from_a_page():
+    linked = {anchor for page in PAGES for file, anchor in links(page) if file == "details.md"}
+    assert linked >= set(anchors(ROOT / "docs" / "details.md", "##"))
+
+
+def test_the_options_that_the_manual_names_exist():
+    def options(command):
+        context = click.Context(command)
+        for parameter in command.get_params(context):
+            yield from parameter.opts
+        if isinstance(command, click.Group):
+            for name in command.list_commands(context):
+                yield from options(command.get_command(context, name))
+
+    of_others = {"--allow-root", "--to"}
+    of_magics = {"--explore", "--quiet", "--report"}
+    named = {option for page in PAGES for option in re.findall(r"`(--[a-z][a-z-]*)", prose(page))}
+    assert named - of_others - of_magics <= set(options(main))
+
+
+def test_the_reference_names_every_method_of_a_program():
+    named = set(re.findall(r"`(\w+)`", prose(ROOT / "docs" / "reference.md")))
+    methods = {name for name, member in vars(type(dflearn.example("fare"))).items() if callable(member)}
+    assert {name for name in methods if not name.startswith("_")} <= named

@@ -1,4 +1,4 @@
-"""Versions of an assignment whose answers differ, and which student gets which. docs/questions.md explains them."""
+"""Versions of an assignment whose answers differ, and which student gets which. docs/homework.md explains them."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace

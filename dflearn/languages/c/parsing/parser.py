@@ -1,4 +1,4 @@
-"""Tokens to statements, functions and whole programs. docs/language.md gives the grammar."""
+"""Tokens to statements, functions and whole programs. docs/details.md gives the grammar."""
 
 import sys
 from dataclasses import replace
