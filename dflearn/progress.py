@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from threading import Event, Thread
+from time import monotonic
 from typing import TextIO
 
 _PATIENCE_SECONDS = 2
@@ -22,36 +22,29 @@ def progress(what: str, total: int, logged: bool = False) -> Iterator[Callable[.
 
     Where stderr is a pipe or a file, slow work that is `logged` writes a plain line now and then.
     """
+    if not total or (_stream() is sys.stderr and not sys.stderr.isatty()):
+        yield _lines(what, total) if logged else lambda *_: None
+        return
     from tqdm import tqdm
 
-    hidden = not total or (_stream() is sys.stderr and not sys.stderr.isatty())
-    if hidden and logged:
-        with _lines(what, total) as advance:
-            yield advance
-        return
-    with tqdm(
-        desc=what, total=total, unit="", delay=_PATIENCE_SECONDS, leave=False, file=_stream(), disable=hidden
-    ) as bar:
+    class Bar(tqdm):  # type: ignore[misc]
+        monitor_interval = 0  # Otherwise tqdm starts a thread, which a browser cannot.
+
+    with Bar(desc=what, total=total, unit="", delay=_PATIENCE_SECONDS, miniters=1, leave=False, file=_stream()) as bar:
         yield lambda *_: bar.update()
 
 
-@contextmanager
-def _lines(what: str, total: int) -> Iterator[Callable[..., object]]:
-    """A thread writes them, since one unit of work can be slow by itself."""
-    done: list[None] = []
-    finished = Event()
+def _lines(what: str, total: int) -> Callable[..., object]:
+    done, due = 0, monotonic() + _PATIENCE_SECONDS
 
-    def write(pause: float) -> None:
-        while not finished.wait(pause):
-            print(f"{what}: {len(done):,} of {total:,}", file=sys.stderr, flush=True)
-            pause = _SECONDS_BETWEEN_LINES
+    def advance(*_: object) -> None:
+        nonlocal done, due
+        done += 1
+        if monotonic() >= due:
+            print(f"{what}: {done:,} of {total:,}", file=sys.stderr, flush=True)
+            due = monotonic() + _SECONDS_BETWEEN_LINES
 
-    (writer := Thread(target=write, args=[_PATIENCE_SECONDS], daemon=True)).start()
-    try:
-        yield lambda *_: done.append(None)
-    finally:
-        finished.set()
-        writer.join()
+    return advance
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from dflearn.feasibility.encoding import Encoding
 from dflearn.feasibility.pool import Pool
 from dflearn.feasibility.symbolic.formula import FINISHED
 from dflearn.feasibility.terms import Term
+from dflearn.feasibility.work import Steps
 from dflearn.flow.graph import Node
 from dflearn.flow.worklist import reverse_postorder
 from dflearn.ir.analysis.analyse import ModuleAnalysis
@@ -39,14 +40,14 @@ class BugSearch:
         seen = dict.fromkeys(at for fault in faults if fault and fault.is_unintended for at in fault.statements)
         return [statement for statement in seen if self._is_open(statement)]
 
-    def search(self, encoding: Encoding, thorough: bool) -> None:
+    def search(self, encoding: Encoding, thorough: bool) -> Steps[None]:
         """Decide the suspects. A `thorough` search also tries the statements that no run has reached."""
         unreached = filter(self._is_open, encoding.formula.checks) if thorough else ()
         for statement in dict.fromkeys([*self.suspects(), *unreached]):
             question = statement, encoding, encoding.invariants is None
             if question not in self._asked and self._is_open(statement):
                 self._asked.add(question)
-                self._decide(statement, encoding)
+                yield from self._decide(statement, encoding)
         self.doubted = set(filter(self._is_open, self.doubted))
 
     def may_block(self, goal: Goal, needs_faults: bool) -> Statement | None:
@@ -89,7 +90,8 @@ class BugSearch:
     def _called(self, call: Call) -> list[str]:
         return [name for name in self._analysis.points_to.called(call) if name in self._analysis.module.functions]
 
-    def _decide(self, statement: Statement, encoding: Encoding) -> None:
+    def _decide(self, statement: Statement, encoding: Encoding) -> Steps[None]:
+        yield
         formula, terms = encoding.formula, encoding.terms
         run = next(self._faulting_in(statement), None)
         if run and run.fault and run.fault.is_endless and statement.function in self._analysis.calls.recursive:
@@ -107,18 +109,18 @@ class BugSearch:
             spared = [formula.happens(edge.id for edge in unfinished.edges)]
         if not encoding.ask(encoding.smt.linear, spared, _WORK).refuted:
             if run and not is_endless:
-                self._try(encoding, spared)
+                yield from self._try(encoding, spared)
                 self.doubted.add(statement)
             return
         if run is None and not encoding.ask(encoding.smt.linear, spared[:1], _WORK).refuted:
-            self._try(encoding, spared[:1])
+            yield from self._try(encoding, spared[:1])
             self.doubted.add(statement)
             run = next(self._faulting_in(statement), None)
         if run and run.fault and self._is_open(statement):
             self.found[statement] = Bug(statement.span, run.fault, run.test, partial=unfinished is not None)
 
-    def _try(self, encoding: Encoding, claims: list[Term]) -> None:
-        for test in encoding.tests_where(claims, encoding.smt.linear, _WORK):
+    def _try(self, encoding: Encoding, claims: list[Term]) -> Steps[None]:
+        if (test := (yield from encoding.test_where(claims, encoding.smt.linear, _WORK))) is not None:
             self._pool.add(test)
 
     def _faulting_in(self, statement: Statement) -> Iterator[Trace]:

@@ -1,6 +1,6 @@
 """A program's formula at one depth, and the questions that can be asked of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from dflearn.coverage.goals import Goal, PatternGoal
@@ -16,6 +16,7 @@ from dflearn.feasibility.symbolic.evaluator import TooLarge
 from dflearn.feasibility.symbolic.executor import Executor
 from dflearn.feasibility.symbolic.formula import CUT, FINISHED, GUESS, Depth, Formula, Rounds
 from dflearn.feasibility.terms import Term, Terms, cone
+from dflearn.feasibility.work import Steps
 from dflearn.ir.types import Floating
 from dflearn.runtime.executable import Executable
 
@@ -47,7 +48,7 @@ class Encoding:
             self.formula = Formula(terms, depth, labels={} if labelled else None)
             self.formula.events[CUT].append((terms.true, terms.true))
         self.size = terms.count - before
-        smt.left -= self.size * WORK_PER_TERM_MADE
+        smt.budget.left -= self.size * WORK_PER_TERM_MADE
         self.assumed = precondition.in_formula(self.formula) if precondition else terms.true
         self.invariants: dict[Rounds, list[invariants.Invariant]] | None = None
         self._excluded: dict[tuple[Goal, ...], bool] = {}
@@ -57,17 +58,18 @@ class Encoding:
         if isinstance(goal, PatternGoal) and self._matching:
             self._matching.work = 0
             found = self._matching.meets(goal, mind_faults)
-            self.smt.left -= self._matching.work * _WORK_PER_ATOM_MOVED
+            self.smt.budget.left -= self._matching.work * _WORK_PER_ATOM_MOVED
             return found
         if isinstance(goal, BothEdges):
             return self.terms.and_(*(self.formula.happens([edge], mind_faults) for edge in goal.edges))
         return self.formula.happens(events_of(goal), mind_faults)
 
-    def strengthen(self) -> None:
+    def strengthening(self) -> Steps[None]:
+        """Adds loop invariants, and facts about the results of recursive calls."""
         if self.invariants is None:
             labels = list((self.formula.labels or {}).values())
-            self.invariants = invariants.strengthen(self.formula, self.smt, [self.assumed, *labels])
-            recursion.summarise(self.formula, self.smt, [self.assumed, *labels])
+            self.invariants = yield from invariants.strengthening(self.formula, self.smt, [self.assumed, *labels])
+            yield from recursion.summarising(self.formula, self.smt, [self.assumed, *labels])
             self._excluded = {goals: True for goals, excluded in self._excluded.items() if excluded}
 
     def ask(self, theory: Theory, claims: Sequence[Term], work: int) -> Answer:
@@ -110,25 +112,25 @@ class Encoding:
         wanted = [*readable, formula.happens([FINISHED]), exact, terms.and_(*formula.soft_constraints)]
         return [term for term in dict.fromkeys(wanted) if term.value is None]
 
-    def tests_for(self, goals: Sequence[Goal], theory: Theory, work: int) -> Iterator[str]:
-        """Tests that may meet all the goals. Each is a guess until it is replayed."""
-        return self.tests_where(list(map(self.meets, goals)), theory, work)
+    def test_for(self, goals: Sequence[Goal], theory: Theory, work: int) -> Steps[str | None]:
+        """A test that may meet all the goals. It is a guess until it is replayed."""
+        return self.test_where(list(map(self.meets, goals)), theory, work)
 
-    def tests_where(self, claims: Sequence[Term], theory: Theory, work: int) -> Iterator[str]:
+    def test_where(self, claims: Sequence[Term], theory: Theory, work: int) -> Steps[str | None]:
+        """A test for which the claims may hold. Preferences that stand in the way are given up one at a time."""
         claims = [self.assumed, *claims]
-        if self.smt.left <= 0 or any(claim.value is False for claim in claims):
-            return
+        if self.smt.budget.left <= 0 or any(claim.value is False for claim in claims):
+            return None
         wanted = self.preferences()
         session = Session(self.smt, theory, claims, wanted, self.formula.definitions)
         while True:
+            yield
             answer = session.ask(wanted, work)
             if answer.model:
-                yield self.formula.test(answer.model)
-                return
+                return self.formula.test(answer.model)
             if not wanted or (answer.refuted and not answer.core):
-                return
-            wanted = (
-                [term for term in wanted if term is not answer.core[0]]
-                if answer.core
-                else wanted[-1:][: len(wanted) - 1]
-            )
+                return None
+            if answer.core:
+                wanted.remove(answer.core[0])
+            else:
+                wanted = wanted[-1:] if len(wanted) > 1 else []

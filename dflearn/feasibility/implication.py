@@ -23,6 +23,7 @@ from dflearn.feasibility.symbolic.formula import CUT, GUESS, Depth, Formula, Mom
 from dflearn.feasibility.symbolic.history import History, Recorder
 from dflearn.feasibility.symbolic.state import Frame, State
 from dflearn.feasibility.terms import Term, Terms
+from dflearn.feasibility.work import Budget, finish
 from dflearn.flow.graph import Node
 from dflearn.ir import code
 from dflearn.runtime.executable import Executable
@@ -55,7 +56,7 @@ class Implications:
         self.precondition = precondition
         self.faulting_lines = faulting_lines
         self.same_passing = same_passing
-        self.smt = SmtSolver(_WORK)
+        self.smt = SmtSolver(Budget(_WORK))
         self.rounds = max(rounds_needed(query.goals) for query in queries)
         self._formulas: dict[Depth, _JointFormula] = {}
 
@@ -67,7 +68,7 @@ class Implications:
         sampled = Depth(rounds=1, certain_rounds=12, samples=self.rounds + 1, most_terms=_MOST_TERMS)
         can_sample = all(map(self._shows_in_samples, conclusions))
         for depth in (_SHALLOW, sampled, _DEEPER) if can_sample else (_SHALLOW, _DEEPER):
-            if self.smt.left <= 0:
+            if self.smt.budget.left <= 0:
                 break
             if depth not in self._formulas:
                 self._formulas[depth] = _JointFormula(self, depth)
@@ -104,7 +105,7 @@ class _JointFormula:
             self._fits = True
         except (TooLarge, RecursionError):
             self._fits = False
-        self._smt.left -= self._terms.count * WORK_PER_TERM_MADE
+        self._smt.budget.left -= self._terms.count * WORK_PER_TERM_MADE
         self._is_strengthened = False
         self._premises: dict[PatternGoal, Matching] = {}
         self._conclusions: dict[PatternGoal, Matching] = {}
@@ -135,7 +136,7 @@ class _JointFormula:
             yield self._smt.bits
         elif not self._is_strengthened:
             self._is_strengthened = True
-            invariants.strengthen(self._formula, self._smt, [self._assumed])
+            finish(invariants.strengthening(self._formula, self._smt, [self._assumed]))
             yield self._smt.linear
 
     def tests(self, claims: Sequence[Term], theory: Theory) -> list[str] | None:

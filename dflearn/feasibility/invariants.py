@@ -1,4 +1,4 @@
-"""Loop invariants by guess and check: of many simple candidates, keep those that every round preserves."""
+"""Loop invariants by the Houdini algorithm: of many simple candidates, keep those that every round preserves."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from itertools import combinations, product
 from dflearn.feasibility.smt.solver import SmtSolver
 from dflearn.feasibility.symbolic.formula import Changing, Formula, Rounds
 from dflearn.feasibility.terms import Term, Terms, cone
+from dflearn.feasibility.work import Steps
 from dflearn.ir.code import Statement
 from dflearn.ir.types import BOOL, LONG
 
@@ -33,7 +34,7 @@ class Invariant:
     family: object = None
 
 
-def strengthen(formula: Formula, smt: SmtSolver, context: Sequence[Term]) -> dict[Rounds, list[Invariant]]:
+def strengthening(formula: Formula, smt: SmtSolver, context: Sequence[Term]) -> Steps[dict[Rounds, list[Invariant]]]:
     """Find invariants of the runs that satisfy `context`, and add them to the formula's definitions.
 
     A candidate is assumed, for its own loop and for those around and after it, until a round refutes it.
@@ -46,6 +47,7 @@ def strengthen(formula: Formula, smt: SmtSolver, context: Sequence[Term]) -> dic
     depends_on: dict[Rounds, set[Term]] = {}
     refuted: set[tuple[Statement, str]] = set()
     while unchecked:
+        yield
         loop = next(iter(unchecked))
         # A loop is in the formula many times, and what failed in one copy is not worth trying in the next.
         survivors = [invariant for invariant in kept[loop] if (loop.head, invariant.text) not in refuted]

@@ -12,6 +12,7 @@ from dflearn.feasibility.encoding import Encoding
 from dflearn.feasibility.smt.solver import Session
 from dflearn.feasibility.symbolic.formula import Depth
 from dflearn.feasibility.terms import Term, cone
+from dflearn.feasibility.work import Steps
 from dflearn.flow.graph import Edge, Node
 from dflearn.flow.span import Span
 from dflearn.flow.worklist import reverse_postorder
@@ -65,11 +66,13 @@ class Explainer:
         self._definitions = dict(encoding.formula.definitions)
         self._has_invariants = False
 
-    def explain(self, goal: Goal, is_a_part: bool) -> Explanation:
+    def explain(self, goal: Goal, is_a_part: bool) -> Steps[Explanation]:
         """For a goal that has been proved infeasible. If it `is_a_part` of the user's goal, the reason names it."""
         for mind_faults, with_invariants in product((False, True), repeat=2):
-            if with_invariants:
-                self._add_invariants()
+            yield
+            if with_invariants and not self._has_invariants:
+                yield from self._encoding.strengthening()
+                self._label_invariants()
             if (core := self._core(goal, mind_faults)) is not None:
                 facts = sorted(
                     {self._facts[label] for label in core if label in self._facts}, key=lambda f: (f.span, f.text)
@@ -132,7 +135,7 @@ class Explainer:
     def _core(self, goal: Goal, mind_faults: bool) -> tuple[Term, ...] | None:
         encoding = self._encoding
         claim = encoding.meets(goal, mind_faults)
-        if not encoding.is_complete or encoding.smt.left <= 0:
+        if not encoding.is_complete or encoding.smt.budget.left <= 0:
             return None
         involved = cone([claim], lambda term: (self._definitions[term],) if term in self._definitions else term.args)
         options = sorted((term for term in involved if term in self._facts), key=lambda label: self._facts[label].rank)
@@ -142,11 +145,8 @@ class Explainer:
         answer = session.ask(options, _WORK)
         return session.smallest_core(answer.core, _WORK) if answer.refuted else None
 
-    def _add_invariants(self) -> None:
-        if self._has_invariants:
-            return
+    def _label_invariants(self) -> None:
         self._has_invariants, terms = True, self._encoding.terms
-        self._encoding.strengthen()
         labels: dict[Fact, Term] = {}
         for loop, invariants in (self._encoding.invariants or {}).items():
             claims, span = [], loop.head.span

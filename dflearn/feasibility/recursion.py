@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 from dflearn.feasibility.smt.solver import SmtSolver
 from dflearn.feasibility.symbolic.formula import Activation, Formula
 from dflearn.feasibility.terms import Term, Terms
+from dflearn.feasibility.work import Steps
 
 Claim = Callable[[Activation], Term]
 _WORK = 100_000
 
 
-def summarise(formula: Formula, smt: SmtSolver, context: Sequence[Term]) -> None:
+def summarising(formula: Formula, smt: SmtSolver, context: Sequence[Term]) -> Steps[None]:
     """Keep the guesses that hold of any activation if they hold of the calls in it, and define them."""
     terms = formula.terms
     kept = {name: _guesses(terms, len(call.arguments)) for name, call in formula.any_activation.items()}
@@ -18,13 +19,13 @@ def summarise(formula: Formula, smt: SmtSolver, context: Sequence[Term]) -> None
         for name, claims in kept.items():
             for call in formula.not_followed[name]:
                 formula.definitions[call.holds] = terms.and_(*(claim(call) for claim in claims))
-
-        def is_proved(name: str, claim: Claim) -> bool:
-            call = formula.any_activation[name]
-            broken = [*context, call.holds, terms.not_(claim(call))]
-            return smt.ask(smt.linear, broken, _WORK, formula.definitions).refuted
-
-        proved = {name: [claim for claim in claims if is_proved(name, claim)] for name, claims in kept.items()}
+        proved: dict[str, list[Claim]] = {name: [] for name in kept}
+        for name, call in formula.any_activation.items():
+            for claim in kept[name]:
+                yield
+                broken = [*context, call.holds, terms.not_(claim(call))]
+                if smt.ask(smt.linear, broken, _WORK, formula.definitions).refuted:
+                    proved[name].append(claim)
         if proved == kept:
             return
         kept = proved

@@ -63,12 +63,21 @@ class CoverageAnalyser:
         self.feasibility.check(run.met, test)
         return run
 
-    def coverage(self, runs: Iterable[Measured] = (), suite: Suite | None = None) -> Coverage:
-        """What some measured runs cover, with the verdicts that are known so far."""
+    def coverage(
+        self, runs: Iterable[Measured] = (), suite: Suite | None = None, witnesses: Sequence[Measured] = ()
+    ) -> Coverage:
+        """What some measured runs cover, with the verdicts that are known so far.
+
+        `witnesses` are other runs. They cover nothing, but show that the goals which they meet are feasible.
+        """
         name, sidetrips, direct = self.criterion
         known, assumed = self.feasibility, self.precondition.text if self.precondition else ""
-        basis = name, self.conventions, self.goals, tuple(runs), dict(known.verdicts)
+        basis = name, self.conventions, self.goals, tuple(runs), known.verdicts_with(witnesses)
         return Coverage(*basis, sidetrips, direct, assumed, suite, self.notes, known.bugs)
+
+    def missed_by(self, runs: Iterable[Measured]) -> list[Goal]:
+        met = self.coverage(runs).met
+        return [goal for goal in self.goals if goal not in met]
 
     def cover(
         self, tests: Sequence[str], steps: int = limits.STEPS, budget: float = 0, interruptible: bool = True
@@ -85,7 +94,7 @@ class CoverageAnalyser:
         with until_interrupted():
             self._decide(given, budget)
             suite = self.feasibility.suite(given, budget)
-        suite = suite or self.feasibility.suite(given, budget, improve=False)
+        suite = suite or self.feasibility.suite_so_far(given)
         # The search ran its tests with a lower step limit.
         added = self._measured([run.trace.test for run in suite.runs[len(given) :]], steps, budget)
         return self.coverage([*given, *added], suite)
@@ -109,8 +118,7 @@ class CoverageAnalyser:
         return runs
 
     def _decide(self, runs: Sequence[Measured], budget: float) -> None:
-        met = self.coverage(runs).met
-        if wanted := self.feasibility.undecided((goal for goal in self.goals if goal not in met), budget):
+        if wanted := self.feasibility.undecided(self.missed_by(runs), budget):
             with progress("Deciding goals", len(wanted)) as advance:
                 self.feasibility.decide(wanted, budget, advance)
         else:

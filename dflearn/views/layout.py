@@ -1,9 +1,9 @@
 """DOT to pictures, by the Graphviz inside pygraphviz."""
 
 import os
+from contextlib import closing
 from functools import cache
 from pathlib import Path
-from threading import Lock
 from xml.etree import ElementTree
 
 from dflearn.views.dot import PALETTE
@@ -11,22 +11,16 @@ from dflearn.views.dot import PALETTE
 _NAMESPACE = "http://www.w3.org/2000/svg"
 _ROLES = {colour: role for role, colour in PALETTE.items()}
 _PNG_DPI, _PNG_PIXELS = 144, 6_000
-_graphviz_in_use = Lock()
-"""Graphviz keeps its state in globals."""
 
 
 def drawn(dot: str, format: str) -> bytes:
     import pygraphviz
 
-    with _graphviz_in_use:
-        _load_fonts()
-        graph = pygraphviz.AGraph(string=dot)
-        try:
-            if format == "png":
-                graph.graph_attr.update(dpi=_PNG_DPI, size=_PNG_PIXELS / _PNG_DPI)
-            picture: bytes = graph.draw(format=format, prog="dot")
-        finally:
-            graph.close()
+    _load_fonts()
+    with closing(pygraphviz.AGraph(string=dot)) as graph:
+        if format == "png":
+            graph.graph_attr.update(dpi=_PNG_DPI, size=_PNG_PIXELS / _PNG_DPI)
+        picture: bytes = graph.draw(format=format, prog="dot")
     return picture
 
 

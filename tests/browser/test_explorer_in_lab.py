@@ -5,15 +5,15 @@ from playwright.sync_api import expect
 # The emoji takes two UTF-16 units, so marks after it land only if offsets count code points.
 PROGRAM = "/* 😀 <b> */ input(x, y);\nif (x > 0)\n  y = 1;\noutput(y / x);"
 CELL = f"import dflearn\nexplorer = dflearn.parse({PROGRAM!r}).explore()\nexplorer"
-# After its first verdict, each request waits to be let through.
+# After its first verdict, a request takes steps that do nothing until the gate is open.
 GATED = """\
-import threading, time
 from dflearn.feasibility.search import FeasibilitySearch
-gate, decide = threading.Semaphore(0), FeasibilitySearch.decide
+is_open, decide = False, FeasibilitySearch.decide
 def gated(self, goals, budget):
     found = decide(self, goals, budget)
-    yield next(found)
-    gate.acquire()
+    yield next(filter(None, found))
+    while not is_open:
+        yield
     yield from found
 FeasibilitySearch.decide = gated
 """
@@ -96,8 +96,8 @@ def test_a_missing_pair_offers_a_hint_and_then_a_test(lab):
     expect(explorer.locator(".df-table .df-feasible")).to_have_count(0)
 
 
-def test_verdicts_arrive_while_another_cell_runs(lab):
-    lab.open([GATED, CELL, "gate.release(2)\nwhile explorer.coverage.unknown: time.sleep(0.05)\nname = input()"])
+def test_clicks_are_answered_while_the_solver_works(lab):
+    lab.open([GATED, CELL, "is_open = True"])
     lab.command("notebook:run-cell-and-select-next")
     lab.command("notebook:run-cell-and-select-next")
     explorer = lab.output(1).locator(".df-explorer")
@@ -109,11 +109,9 @@ def test_verdicts_arrive_while_another_cell_runs(lab):
 
     lab.notebook.locator(".jp-CodeCell .cm-content").nth(2).click()
     lab.page.keyboard.press("Control+Enter")
-    expect(lab.output(2).locator("input")).to_be_visible()
     expect(explorer.locator(".df-table .df-feasible")).to_have_count(5)
     expect(explorer.get_by_role("progressbar")).to_be_hidden()
-    expect(lab.output(2).locator(".jp-OutputArea-child")).to_have_count(1)
-    lab.output(2).locator("input").press("Enter")
+    expect(lab.output(2).locator(".jp-OutputArea-child")).to_have_count(0)
     assert lab.errors == lab.script_errors == []
 
 

@@ -11,6 +11,7 @@ import dflearn
 from dflearn.errors import DflearnError
 from dflearn.feasibility import search
 from dflearn.feasibility.pathless import pathless
+from dflearn.feasibility.work import finish
 
 RECURSIVE = """
 int calls;
@@ -78,7 +79,7 @@ def admitted(source, test, seed, pinned=""):
     for depth in (search.SHALLOW, search.ANY_ROUNDS, search.SOME_THEN_ANY):
         encoding = solver.encoding(depth)
         if encoding.size < 2_000:
-            encoding.strengthen()
+            finish(encoding.strengthening())
         assert not [goal for goal in goals if encoding.is_complete and encoding.excludes([goal], 20_000)], (text, test)
     return len(goals)
 

@@ -1,17 +1,15 @@
 import json
 import subprocess
 import sys
-from threading import Event
 
 import pytest
 from click.testing import CliRunner
 
 import dflearn
 from dflearn.cli import main
-from dflearn.coverage.verdicts import Infeasible
 from dflearn.feasibility.encoding import WORK_PER_TERM_MADE
 from dflearn.feasibility.search import DEEPEST, FeasibilitySearch
-from dflearn.feasibility.smt.solver import WORK
+from dflearn.feasibility.work import WORK
 
 CLASH = """\
 input(x);
@@ -181,15 +179,6 @@ def test_a_small_budget_makes_only_small_formulas():
     search = FeasibilitySearch(subject.runner, subject.analyser("all-nodes").meter, None)
     search.allow(0.01)
     assert search.encoding(DEEPEST).size * WORK_PER_TERM_MADE < 2 * 0.01 * WORK
-
-
-def test_a_stop_before_a_request_ends_that_request_and_no_other():
-    judge, stop = dflearn.parse(CLASH, level="line").subject.analyser("all-uses").feasibility, Event()
-    stop.set()
-    judge.decide(judge.meter.goals, 1, stop=stop)
-    assert [goal.name for goal in judge.undecided(judge.meter.goals, 1)] == ["(y, 4, 6)"]
-    judge.decide(judge.meter.goals, 1)
-    assert isinstance(judge.verdicts[next(it for it in judge.meter.goals if it.name == "(y, 4, 6)")], Infeasible)
 
 
 def test_verdicts_are_the_same_in_every_process(tmp_path):

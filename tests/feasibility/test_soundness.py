@@ -10,6 +10,7 @@ from generator import generate
 import dflearn
 from dflearn.coverage.verdicts import Blocked, Feasible, Infeasible
 from dflearn.feasibility import search
+from dflearn.feasibility.work import finish
 
 
 def decided(seed, floats, **size):
@@ -61,7 +62,7 @@ def assert_formulas_admit(source, tests, seed):
     for depth in (search.SHALLOW, search.ANY_ROUNDS):
         encoding = solver.encoding(depth)
         if encoding.size < 2_000:
-            encoding.strengthen()
+            finish(encoding.strengthening())
         assert not [goal for goal in goals if encoding.is_complete and encoding.excludes([goal], 20_000)]
 
 

@@ -1,15 +1,11 @@
 """Reading an assignment file: what it may hold, and errors that name the question and the field."""
 
 import re
-import sys
-from queue import Queue
-from types import SimpleNamespace
 
 import pytest
 from homework.authoring import EXERCISES, FORMAT1, PARTLY_POINTS, SMALL, assign, dflearn
 
 from dflearn.errors import DflearnError
-from dflearn.homework.assignment import reading
 from dflearn.homework.assignment.reading import read_assignment
 from dflearn.homework.key import Key
 from dflearn.homework.marking import mark, read_answers
@@ -159,17 +155,7 @@ def test_stored_files_of_format_1_still_grade_the_same(tmp_path):
         assert {each.item.id: each.points for each in mark(key.variants["A"], sheet.answers)} == PARTLY_POINTS
 
 
-def test_slow_work_says_what_it_is_doing_when_stderr_is_piped(read, monkeypatch):
-    """The last key is held up until a line has been written."""
-    written, heard, check = Queue(), [], reading.check_alone
-
-    def slow(subject, name, value):
-        if name == "model":
-            heard.append(written.get(timeout=60))
-        check(subject, name, value)
-
-    monkeypatch.setattr(reading, "check_alone", slow)
+def test_slow_work_says_what_it_is_doing_when_stderr_is_piped(read, monkeypatch, capsys):
     monkeypatch.setattr("dflearn.progress._PATIENCE_SECONDS", 0)
-    monkeypatch.setattr(sys, "stderr", SimpleNamespace(write=written.put, flush=list, isatty=lambda: False))
     read(SMALL)
-    assert re.fullmatch("Computing keys: [0-4] of 5", heard[0])
+    assert capsys.readouterr().err.startswith("Computing keys: 1 of 5\n")

@@ -1,6 +1,8 @@
 """Verdicts in the explorer: how they arrive, how they are explained, and what the user may assume."""
 
-from threading import Event
+import asyncio
+from functools import partial
+from itertools import count
 
 import pytest
 
@@ -19,21 +21,16 @@ def savings():
     return dflearn.example("savings")
 
 
-@pytest.fixture
-def stalled(monkeypatch):
-    """The first request gives two verdicts, sets this event, and then does nothing until it is stopped."""
-    reached, decide = Event(), FeasibilitySearch.decide
+def under_way(program):
+    """An explorer whose solver has reached its first verdicts, and not all."""
+    explorer = Explorer(program.subject)
+    while explorer.coverage.unknown == explorer.coverage.total:
+        explorer._search._step()
+    return explorer
 
-    def stalling(self, goals, budget):
-        for count, found in enumerate(decide(self, goals, budget)):
-            if count == 2 and not reached.is_set():
-                reached.set()
-                self.stop.wait()
-                return
-            yield found
 
-    monkeypatch.setattr(FeasibilitySearch, "decide", stalling)
-    return reached
+def by_name(explorer):
+    return {goal.name: verdict for goal, verdict in explorer.coverage.verdicts.items()}
 
 
 def ask(explorer, action, **arguments):
@@ -113,16 +110,75 @@ def test_with_no_budget_only_the_tests_are_witnesses(savings):
         Explorer(savings.subject, budget=-1)
 
 
-def test_stopping_keeps_what_was_found_and_resuming_finds_the_rest(savings, stalled):
-    explorer = Explorer(savings.subject)
-    assert stalled.wait(120)
+def test_stopping_keeps_what_was_found_and_resuming_finds_the_rest(savings):
+    explorer = under_way(savings)
     ask(explorer, "select", kind="node", key=0)
     ask(explorer, "stop")
     assert explorer.wait(120)
-    assert (explorer.solver_view["state"], explorer.solver_view["unknown"]) == ("stopped", 17)
+    assert (explorer.solver_view["state"], explorer.solver_view["unknown"]) == ("stopped", 18)
     ask(explorer, "resume")
+    assert not explorer.wait(0)
     assert explorer.wait(120)
-    assert (explorer.solver_view["state"], explorer.solver_view["unknown"]) == ("done", 0)
+    assert (explorer.solver_view["state"], by_name(explorer)) == ("done", by_name(decided(savings)))
+
+
+def test_a_criterion_that_comes_back_goes_on_where_it_was(savings):
+    explorer = under_way(savings)
+    for criterion in ("all-edges", "all-uses"):
+        ask(explorer, "choose_criterion", criterion=criterion)
+        assert explorer.wait(120)
+    assert by_name(explorer) == by_name(decided(savings))
+
+
+def test_an_event_loop_takes_the_steps_and_stays_free_between_them(savings, monkeypatch):
+    monkeypatch.setattr("dflearn.views.widgets.explorer.background._PAUSE_SECONDS", 0)
+    monkeypatch.setattr("dflearn.views.widgets.explorer.background.monotonic", partial(next, count(0, 0.01)))
+    monkeypatch.setattr("threading.Thread.start", lambda _: pytest.fail("A thread was started."))
+
+    async def watch():
+        explorer, seen = Explorer(savings.subject), set()
+        while explorer.solver_view["state"] == "running":
+            await asyncio.sleep(0)
+            seen.add(explorer.coverage.unknown)
+        return seen
+
+    seen = asyncio.run(watch())
+    assert 0 in seen and len(seen) > 3
+
+
+def test_a_request_from_another_loop_is_answered_in_the_loop_of_the_widget(savings):
+    async def click(explorer):
+        explorer._received(explorer, {"id": 1, "action": "stop", "arguments": {}}, [])
+
+    async def serve():
+        explorer, loops = Explorer(savings.subject, budget=0), []
+        explorer.send = lambda _: loops.append(asyncio.get_running_loop())
+        await asyncio.to_thread(asyncio.run, click(explorer))
+        return loops == [asyncio.get_running_loop()]
+
+    assert asyncio.run(serve())
+
+
+def test_waiting_again_after_an_interrupt_finishes(savings, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    explorer = Explorer(savings.subject)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(FeasibilitySearch, "encoding", interrupt)
+        explorer.wait()
+    assert explorer.wait(120)
+    assert explorer.solver_view["unknown"] == 0
+
+
+@pytest.mark.parametrize("is_typed_later", [False, True])
+def test_a_listed_test_that_faults_shows_a_bug_as_cover_does(is_typed_later):
+    program = dflearn.parse("input(x);\nz = 0;\noutput(x / z);")
+    explorer = decided(program, [] if is_typed_later else ["x=1"], "all-nodes")
+    explorer.add_test("x=1")
+    assert explorer.wait(120)
+    [bug], [expected] = explorer.coverage.bugs, program.cover(["x=1"], "all-nodes").bugs
+    assert (str(bug), explorer.coverage.adequate) == (str(expected), False)
 
 
 @pytest.mark.parametrize(
@@ -134,22 +190,21 @@ def test_stopping_keeps_what_was_found_and_resuming_finds_the_rest(savings, stal
         ("edit", {"text": "input(x);\nif (x > 0) output(x);"}),
     ],
 )
-def test_a_change_stops_the_old_request_and_starts_a_new_one(savings, stalled, action, arguments):
-    explorer = Explorer(savings.subject)
-    assert stalled.wait(120)
+def test_a_change_stops_the_old_request_and_starts_a_new_one(savings, action, arguments):
+    explorer = under_way(savings)
     ask(explorer, action, **arguments)
     assert explorer.wait(120)
     assert (explorer.solver_view["state"], explorer.solver_view["unknown"]) == ("done", 0)
 
 
 @pytest.mark.parametrize("leave", [Explorer.close, lambda explorer: ask(explorer, "display", change=-1)])
-def test_the_solver_stops_when_the_widget_goes_and_holds_up_no_other_cell(savings, stalled, leave):
-    explorer = Explorer(savings.subject)
+def test_the_solver_stops_when_the_widget_goes_and_holds_up_no_other_cell(savings, leave):
+    explorer = under_way(savings)
     ask(explorer, "display", change=1)
-    assert stalled.wait(120)
     assert savings.decide().unknown == 0
     leave(explorer)
     assert explorer.wait(120)
+    assert explorer.coverage.unknown == 18
 
 
 def test_a_failing_solver_is_shown_and_prints_nothing(savings, monkeypatch, capfd):

@@ -1,14 +1,11 @@
 """Queries in the query widget, the explorer and the cell magic. The expected values are worked out by hand."""
 
-from threading import Event
-
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 
 import dflearn
 from dflearn.errors import DflearnError
-from dflearn.feasibility.verdict_cache import VerdictCache
 from dflearn.program import magics
 
 SOURCE = """\
@@ -133,22 +130,27 @@ def test_a_smallest_suite_belongs_to_its_query(program):
     assert widget.suite is None
 
 
-def test_a_search_for_a_suite_does_not_hold_up_the_next_query(program, monkeypatch):
-    begun, allowed, search = Event(), Event(), VerdictCache.suite
-
-    def held(*given, **named):
-        begun.set()
-        allowed.wait()
-        return search(*given, **named)
-
-    monkeypatch.setattr(VerdictCache, "suite", held)
-    widget = program.query(DEPS)
+def searching_for_a_suite(program):
+    widget = settled(program.query(DEPS))
     widget.generate()
-    assert begun.wait(120)
+    widget._search._step()
+    assert widget.suite_view == {"searching": True}
+    return widget
+
+
+def test_a_search_for_a_suite_does_not_hold_up_the_next_query(program):
+    widget = searching_for_a_suite(program)
     widget.set_query("cover @4")
     assert list(rows(widget)) == ["4: r = 1"]
-    allowed.set()
     assert (settled(widget).suite, widget.results_view["statuses"]) == (None, "f")
+
+
+def test_stopping_leaves_an_adequate_suite_and_resuming_a_smallest(program):
+    widget = searching_for_a_suite(program)
+    widget.stop()
+    assert widget.suite_view["text"].endswith("2/2 = 100%. It is not known whether fewer would do.")
+    widget.resume()
+    assert settled(widget).suite == program.generate(query=DEPS).tests
 
 
 def test_many_goals_are_counted_but_not_all_listed(program):

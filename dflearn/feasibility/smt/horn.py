@@ -22,8 +22,8 @@ def refutes(smt: SmtSolver, formula: Formula, claims: Sequence[Term], work: int,
     clauses = _Clauses(smt, formula, claims)
     if not clauses.changing or len(clauses.relevant) > _MOST_TERMS:
         return False
-    smt.left -= 200 * len(clauses.relevant)
-    if smt.left <= 0:
+    smt.budget.left -= 200 * len(clauses.relevant)
+    if smt.budget.left <= 0:
         return False
     solver = z3.SolverFor("HORN", smt.context)
     solver.set("xform.inline_linear", False, "xform.inline_eager", False, "spacer.global", generalise)

@@ -10,9 +10,8 @@ from dflearn.feasibility.smt.bits import Bits
 from dflearn.feasibility.smt.linear import Linear
 from dflearn.feasibility.smt.theory import Definitions, Theory
 from dflearn.feasibility.terms import Term
+from dflearn.feasibility.work import Budget
 
-WORK = 40_000_000
-"""The work that a budget of 1 allows for one request."""
 _WORK_PER_TERM = 15
 """Z3's units of work for passing it one term. It does one or two million units a second."""
 _BACKSTOP_MILLISECONDS = 60_000
@@ -39,13 +38,13 @@ class Answer:
 
 
 class SmtSolver:
-    """`left` is the work that may still be done."""
+    """One Z3 context, whose every question is charged to the `budget`."""
 
-    def __init__(self, work: int) -> None:
+    def __init__(self, budget: Budget) -> None:
         self.context = z3.Context()
-        # Python may collect one of the context's objects in another thread while Z3 is at work.
+        # A kernel has threads of its own, in which Python may collect the context's objects while Z3 is at work.
         z3.Z3_enable_concurrent_dec_ref(self.context.ref())
-        self.left = work
+        self.budget = budget
         self._counted = 0
         self.linear = Linear(self.context)
         self.reals = Linear(self.context, as_reals=True)
@@ -55,20 +54,21 @@ class SmtSolver:
         """Whether the claims can all hold."""
         if any(claim.value is False for claim in claims):
             return Answer(refuted=True)
-        return Session(self, theory, claims, (), definitions or {}).ask((), work) if self.left > 0 else Answer()
+        return Session(self, theory, claims, (), definitions or {}).ask((), work) if self.budget.left > 0 else Answer()
 
     def check(self, solver: z3.Solver, work: int, assumptions: Sequence[Any] = (), pace: int = 1) -> z3.CheckSatResult:
-        if self.left <= 0:
+        if self.budget.left <= 0:
             return z3.unknown
+        limit = min(min(work, self.budget.left) * pace, 2**31 - 1)
         # Z3 would swallow an interrupt. Without its handler, Python gets it when this short call ends.
-        solver.set(rlimit=min(min(work, self.left) * pace, 2**31 - 1), timeout=_BACKSTOP_MILLISECONDS, ctrl_c=False)
+        solver.set(rlimit=limit, timeout=_BACKSTOP_MILLISECONDS, ctrl_c=False)
         try:
             result = solver.check(*assumptions)
         except z3.Z3Exception:  # Some of Z3's engines report an exhausted limit this way.
             result = z3.unknown
         statistics = solver.statistics()
         counted = statistics.get_key_value("rlimit count") if "rlimit count" in statistics.keys() else self._counted  # noqa: SIM118
-        self.left -= min(work, (int(counted) - self._counted) % 2**32 // pace) + 500
+        self.budget.left -= min(work, (int(counted) - self._counted) % 2**32 // pace) + 500
         self._counted = int(counted)
         return result
 
@@ -83,7 +83,7 @@ class Session:
         self._theory = theory
         options = list(options)
         background, size = theory.background([*claims, *options], definitions)
-        smt.left -= size * _WORK_PER_TERM
+        smt.budget.left -= size * _WORK_PER_TERM
         self._switches = {option: z3.Bool(f"on{option.id}", smt.context) for option in options}
         switched = [
             theory.apply("implies", [switch, theory(option)], True) for option, switch in self._switches.items()

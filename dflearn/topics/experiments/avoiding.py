@@ -11,6 +11,7 @@ from dflearn.feasibility.path_search import Walk
 from dflearn.feasibility.search import ANY_ROUNDS, DEEPER, SHALLOW, FeasibilitySearch
 from dflearn.feasibility.smt.solver import Session
 from dflearn.feasibility.symbolic.formula import FINISHED
+from dflearn.feasibility.work import finish
 from dflearn.flow.data_flow import DataFlow
 from dflearn.flow.node_ids import path_text
 from dflearn.runtime.trace import Move, Runner
@@ -46,7 +47,7 @@ class Avoider:
         if self._is_bare and self._budget:
             yield from _by_walking(self._flow, goal, avoided)
         for depth in (SHALLOW, _WITH_THE_END, DEEPER):
-            if self._search and self._search.smt.left > 0:
+            if self._search and self._search.smt.budget.left > 0:
                 yield from _by_formula(self._search.encoding(depth), goal, avoided)
 
 
@@ -77,7 +78,7 @@ def _by_formula(encoding: Encoding, goal: Goal, avoided: Sequence[Goal]) -> Iter
                 yield formula.test(model)
                 break
     if formula.loops and encoding.invariants is None:
-        encoding.strengthen()
+        finish(encoding.strengthening())
         yield from _by_formula(encoding, goal, avoided)
 
 

@@ -1,7 +1,7 @@
 """What every widget shares: its files, its requests from the browser, and a still picture for a saved notebook."""
 
+import asyncio
 import logging
-from threading import RLock
 from typing import Any, ClassVar
 from uuid import uuid4
 
@@ -14,6 +14,13 @@ from dflearn.views.templating import filled
 from dflearn.views.widgets import bundle
 
 Bundle = tuple[dict[str, Any], dict[str, Any]]
+
+
+def _running_loop() -> asyncio.AbstractEventLoop | None:
+    try:
+        return asyncio.get_running_loop()
+    except RuntimeError:
+        return None
 
 
 class Widget(anywidget.AnyWidget):
@@ -44,7 +51,6 @@ class Widget(anywidget.AnyWidget):
 
     A request's changes to traits reach the browser as one message. A `DflearnError` that it raises is shown in
     the widget, and so is any other exception, which is also logged. `static/graph.js` shows a `Figure.svg`.
-    Another thread that changes traits must hold `_lock`, since `hold_sync` is not safe for threads.
     """
 
     script: ClassVar[str]
@@ -52,7 +58,7 @@ class Widget(anywidget.AnyWidget):
     _still_class = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, **traits: Any) -> None:
-        self._lock = RLock()
+        self._loop = _running_loop()
         self._esm = bundle.script(self.script)
         self._css = "\n".join(map(bundle.static, ("views/widgets/static/base.css", *self.styles)))
         super().__init__(_still_class=f"dflearn-still-{uuid4().hex}", **traits)
@@ -65,7 +71,7 @@ class Widget(anywidget.AnyWidget):
     def answer(self, action: str, arguments: dict[str, Any]) -> dict[str, Any]:
         """The reply to a request from the browser: the `result` of `on_ACTION`, or an `error`."""
         try:
-            with self._lock, self.hold_sync():
+            with self.hold_sync():
                 try:
                     return {"result": getattr(self, f"on_{action}")(**arguments)}
                 finally:
@@ -88,6 +94,13 @@ class Widget(anywidget.AnyWidget):
         return filled("still.html", still=still, own_class=self._still_class)
 
     def _received(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
+        """A kernel with subshells may deliver a request in another thread. It is answered in the widget's own."""
+        if self._loop and self._loop.is_running() and _running_loop() not in (None, self._loop):
+            self._loop.call_soon_threadsafe(self._reply, request)
+        else:
+            self._reply(request)
+
+    def _reply(self, request: dict[str, Any]) -> None:
         if "action" in request:
             self.send({"id": request["id"], **self.answer(request["action"], request["arguments"])})
 

@@ -17,8 +17,8 @@ from dflearn.flow.span import Span
 from dflearn.subject import Subject
 from dflearn.views import words
 from dflearn.views.run_reports import adequacy, by_kind, faults
-from dflearn.views.widgets.explorer.bench import Bench, Case, Outcome
-from dflearn.views.widgets.explorer.deciding import Deciding
+from dflearn.views.widgets.explorer.background import BackgroundSearch
+from dflearn.views.widgets.explorer.run_cache import ListedTest, RunCache, RunSummary
 
 View = dict[str, Any]
 
@@ -81,22 +81,22 @@ def _is_named(subject: Subject, span: Span) -> bool:
     return written.partition("(")[0].strip() not in subject.flow.graphs
 
 
-def goals_in(bench: Bench, function: str) -> list[Goal]:
+def goals_in(runs: RunCache, function: str) -> list[Goal]:
     """A pair that crosses a call is listed in the function of each end."""
-    return [goal for goal in bench.goals if function in (goal.nodes[0].function, goal.function)]
+    return [goal for goal in runs.goals if function in (goal.nodes[0].function, goal.function)]
 
 
-def table(bench: Bench, listed: Sequence[Goal]) -> View:
+def table(runs: RunCache, listed: Sequence[Goal]) -> View:
     """The browser knows a goal by its place in `goals`. Pairs have their own columns only if there is nothing else."""
     only_pairs = all(isinstance(goal, PairGoal) for goal in listed)
     return {
-        "criterion": bench.criterion,
-        "is_query": bench.is_query,
-        "notes": list(bench.analyser.notes),
-        "sidetrips": bench.choice.sidetrips,
-        "direct": bench.choice.direct,
-        "toured": bench.criterion in TOURED,
-        "of_pairs": bench.criterion in OF_PAIRS,
+        "criterion": runs.criterion,
+        "is_query": runs.is_query,
+        "notes": list(runs.analyser.notes),
+        "sidetrips": runs.choice.sidetrips,
+        "direct": runs.choice.direct,
+        "toured": runs.criterion in TOURED,
+        "of_pairs": runs.criterion in OF_PAIRS,
         "goals": [_goal(goal, only_pairs) for goal in listed[:MOST_GOALS]],
         "unlisted": len(listed[MOST_GOALS:]),
     }
@@ -137,25 +137,25 @@ def declared(coverage: Coverage) -> frozenset[Goal]:
     )
 
 
-def solver(deciding: Deciding, coverage: Coverage, budget: float, is_shown: bool) -> View:
+def solver(search: BackgroundSearch, coverage: Coverage, budget: float, is_shown: bool) -> View:
     """While verdicts are hidden, so is all that would betray them."""
     return {
-        "state": deciding.state if budget else "off",
+        "state": search.state if budget else "off",
         "shown": is_shown,
         "total": coverage.total,
         "unknown": coverage.unknown,
-        "error": deciding.error if is_shown else "",
+        "error": search.error if is_shown else "",
     }
 
 
-def results(bench: Bench, cases: Sequence[Case], coverage: Coverage, shown: Sequence[Goal]) -> View:
+def results(runs: RunCache, cases: Sequence[ListedTest], coverage: Coverage, shown: Sequence[Goal]) -> View:
     """`statuses` has the first letter of each shown goal's status, and `added` what the newest added to the others."""
-    counted = bench.counted(cases)
+    counted = runs.counted(cases)
     adds = dict(zip(counted, map(len, coverage.additions), strict=True))
     unproved = declared(coverage)
-    parts = by_kind(coverage) | {"query" if bench.is_query else bench.criterion: coverage}
+    parts = by_kind(coverage) | {"query" if runs.is_query else runs.criterion: coverage}
     return {
-        "tests": [_test(bench, case, adds, shown) for case in cases],
+        "tests": [_test(runs, case, adds, shown) for case in cases],
         "statuses": "".join("d" if goal in unproved else coverage.status(goal)[0] for goal in shown),
         "added": mask(shown, coverage.additions[-1] if len(counted) > 1 else frozenset()),
         "figures": [{"name": name, "text": p.figure, "ratio": float(p.ratio or 0)} for name, p in parts.items()],
@@ -166,12 +166,12 @@ def results(bench: Bench, cases: Sequence[Case], coverage: Coverage, shown: Sequ
     }
 
 
-def _test(bench: Bench, case: Case, adds: Mapping[Case, int], shown: Sequence[Goal]) -> View:
-    measured = bench.measured(case.text)
+def _test(runs: RunCache, case: ListedTest, adds: Mapping[ListedTest, int], shown: Sequence[Goal]) -> View:
+    measured = runs.measured(case.text)
     if isinstance(measured, Measured):
         met, trouble = measured.met, "fault" if measured.trace.fault else ""
     else:
-        met, trouble = frozenset(), "is refused" if isinstance(bench.outcome(case.text), Outcome) else "does not fit"
+        met, trouble = frozenset(), "is refused" if isinstance(runs.summary(case.text), RunSummary) else "does not fit"
     return {
         "number": case.number,
         "text": case.text,
@@ -183,8 +183,8 @@ def _test(bench: Bench, case: Case, adds: Mapping[Case, int], shown: Sequence[Go
     }
 
 
-def run(bench: Bench, case: Case) -> View:
-    outcome, measured = bench.outcome(case.text), bench.measured(case.text)
+def run(runs: RunCache, case: ListedTest) -> View:
+    outcome, measured = runs.summary(case.text), runs.measured(case.text)
     if isinstance(outcome, DflearnError) or isinstance(measured, DflearnError):
         return {"number": case.number, "error": str(measured)}
     trace = outcome.trace
@@ -194,7 +194,7 @@ def run(bench: Bench, case: Case) -> View:
         "path": outcome.path,
         "nodes": keys(trace.nodes),
         "edges": keys(trace.edges),
-        "first": 0 if bench.subject.source else 1,
+        "first": 0 if runs.subject.source else 1,
         "last": trace.steps,
         "output": output(trace.output + trace.errors),
         "result": None if trace.result is None else str(trace.result),

@@ -14,14 +14,14 @@ from dflearn.views import html, reports, run_reports
 from dflearn.views.figure import Figure
 from dflearn.views.widgets import as_code
 from dflearn.views.widgets.explorer import assumptions, focus, hints, stepping, views
-from dflearn.views.widgets.explorer.bench import Bench, Outcome
+from dflearn.views.widgets.explorer.coverage_widget import FIRST_QUERY, CoverageWidget, part
 from dflearn.views.widgets.explorer.focus import Focus
+from dflearn.views.widgets.explorer.run_cache import RunCache, RunSummary
 from dflearn.views.widgets.explorer.views import View
-from dflearn.views.widgets.explorer.workbench import FIRST_QUERY, Workbench, part
 from dflearn.views.widgets.work import Entry, Restorers
 
 
-class Explorer(Workbench):
+class Explorer(CoverageWidget):
     """The criterion may be a query."""
 
     script = "views/widgets/static/explorer/main.js"
@@ -42,7 +42,7 @@ class Explorer(Workbench):
         self._pause: stepping.Pause | None = None
         self._function = subject.entry
         with self._changing():
-            self._take(self._bench)
+            self._take(self._runs)
             for test in tests:
                 self._selected = self._add(test)
                 self._given_tests.append(test.strip())
@@ -80,7 +80,7 @@ class Explorer(Workbench):
                 self._focus.shows_test = True
             elif self._focus and (goal := self._focus.goal):
                 witnesses = focus.witnesses(self.coverage, goal)
-                self._focus.hint = hints.hint(self.subject, self._bench.judge.meter, goal, witnesses)
+                self._focus.hint = hints.hint(self.subject, self._runs.analyser.meter, goal, witnesses)
 
     def on_remove_test(self, number: int) -> None:
         with self._changing():
@@ -98,7 +98,7 @@ class Explorer(Workbench):
         with self._changing():
             self._pause = self._focus = None
             test = self._cases[self._selected].text if self._selected else None
-            if step is not None and test is not None and isinstance(outcome := self._bench.outcome(test), Outcome):
+            if step is not None and test is not None and isinstance(outcome := self._runs.summary(test), RunSummary):
                 step = min(max(step, 0 if self.subject.source else 1), outcome.trace.steps)
                 self._pause = stepping.pause(self.subject, test, step)
                 self._show(self._pause.node.function)
@@ -128,8 +128,8 @@ class Explorer(Workbench):
         """A typed query that gives way to a named criterion is set aside."""
         typed = [entry for entry in self._work() if entry.kind == "query" and entry.text != FIRST_QUERY]
         with self._changing():
-            self._bench.choose(Criterion(criterion, sidetrips, direct))
-            self._aside += [] if self._bench.is_query else typed
+            self._runs.choose(Criterion(criterion, sidetrips, direct))
+            self._aside += [] if self._runs.is_query else typed
             self._focus = None
             self._list_goals()
             self._decide()
@@ -177,11 +177,11 @@ class Explorer(Workbench):
         with self._changing():
             self._list_given_tests()
             self._selected = None
-            self._take(Bench(self._given, self._given_criterion))
+            self._take(RunCache(self._given, self._given_criterion))
             self._decide()
 
     def _code(self) -> str:
-        criterion = {"query" if self._bench.is_query else "criterion": self._bench.criterion}
+        criterion = {"query" if self._runs.is_query else "criterion": self._runs.criterion}
         return as_code.opening(self.subject, "explore", self.tests, **criterion)
 
     def _is_edited(self, subject: Subject) -> bool:
@@ -189,14 +189,14 @@ class Explorer(Workbench):
 
     def _replace(self, subject: Subject) -> None:
         subject = assumptions.carried(self._given, subject)
-        bench = Bench(subject, self._bench.choice)
+        runs = RunCache(subject, self._runs.choice)
         with self._changing():
-            self._take(bench)
+            self._take(runs)
             self._decide()
 
-    def _take(self, bench: Bench) -> None:
-        self.program_view = views.program(bench.subject) | {"edited": self._is_edited(bench.subject)}
-        self._bench = bench
+    def _take(self, runs: RunCache) -> None:
+        self.program_view = views.program(runs.subject) | {"edited": self._is_edited(runs.subject)}
+        self._runs = runs
         self._focus = self._pause = None
         self._pictures: dict[str, View] = {}
         self._show(self._function if self._function in self.subject.flow.graphs else self.subject.entry)
@@ -214,21 +214,21 @@ class Explorer(Workbench):
         self._list_goals()
 
     def _list_goals(self) -> None:
-        listed = views.goals_in(self._bench, self._function)
+        listed = views.goals_in(self._runs, self._function)
         self._shown = listed[: views.MOST_GOALS]
-        self.table_view = views.table(self._bench, listed)
+        self.table_view = views.table(self._runs, listed)
 
     def _publish(self) -> None:
-        bench, cases, coverage = self._bench, list(self._cases.values()), self.coverage
+        runs, cases, coverage = self._runs, list(self._cases.values()), self.coverage
         case, pause = self._cases.get(self._selected or 0), self._pause
-        self.results_view = views.results(bench, cases, coverage, self._shown)
-        self.run_view = views.run(bench, case) if case else {}
+        self.results_view = views.results(runs, cases, coverage, self._shown)
+        self.run_view = views.run(runs, case) if case else {}
         met = (
-            bench.analyser.measure(case.text, pause.step, pause.trace).met
-            if case and pause and bench.counted([replace(case, enabled=True)])
+            runs.analyser.measure(case.text, pause.step, pause.trace).met
+            if case and pause and runs.counted([replace(case, enabled=True)])
             else frozenset[Goal]()
         )
         self.step_view = pause.view | {"met": views.mask(self._shown, met)} if pause else {}
         unknown = self._publish_solver(coverage)
-        numbers, chosen = [case.number for case in bench.counted(cases)], self._focus
+        numbers, chosen = [case.number for case in runs.counted(cases)], self._focus
         self.focus_view = focus.view(self.subject, chosen, coverage, self._shown, numbers, unknown) if chosen else {}

@@ -2,27 +2,27 @@
 
 import re
 from collections.abc import Iterable
-from threading import Event
+from functools import partial
 
 from dflearn.coverage.goals import Goal
 from dflearn.coverage.measure import Coverage, Measured, Suite
 from dflearn.coverage.verdicts import Blocked, Infeasible
 from dflearn.errors import DflearnError
 from dflearn.feasibility.verdict_cache import VerdictCache
+from dflearn.feasibility.work import Steps
 from dflearn.subject import Subject
 from dflearn.views import html, run_reports, words
 from dflearn.views.automaton import AutomatonFigure
 from dflearn.views.widgets import as_code
 from dflearn.views.widgets.explorer import focus
 from dflearn.views.widgets.explorer import views as shared
-from dflearn.views.widgets.explorer.bench import Case
-from dflearn.views.widgets.explorer.deciding import Deciding
+from dflearn.views.widgets.explorer.coverage_widget import FIRST_QUERY, CoverageWidget, part
+from dflearn.views.widgets.explorer.run_cache import ListedTest
 from dflearn.views.widgets.explorer.views import View
-from dflearn.views.widgets.explorer.workbench import FIRST_QUERY, Workbench, part
 from dflearn.views.widgets.query import views
 
 
-class QueryWidget(Workbench):
+class QueryWidget(CoverageWidget):
     """It always has a good query: the last one. The browser keeps what is being typed."""
 
     script = "views/widgets/static/query/main.js"
@@ -43,6 +43,7 @@ class QueryWidget(Workbench):
         self._function: str | None = None
         self._dot = ""
         self._suite: tuple[VerdictCache, Suite] | None = None
+        self._improving: VerdictCache | None = None
         self.program_view = views.program(self.subject)
         with self._changing():
             for test in tests:
@@ -53,7 +54,7 @@ class QueryWidget(Workbench):
     @property
     def text(self) -> str:
         """The last good query."""
-        return self._bench.criterion
+        return self._runs.criterion
 
     @property
     def suite(self) -> list[str] | None:
@@ -65,12 +66,12 @@ class QueryWidget(Workbench):
         text = re.sub("\r\n?", "\n", text)
         with self._changing():
             query = self.subject.query(text)
-            self._bench.choose(text)
+            self._runs.choose(text)
             self._query, self._wants_suite = query, False
-            self._shown = self._bench.goals[: shared.MOST_GOALS]
+            self._shown = self._runs.goals[: shared.MOST_GOALS]
             self._select(None)
             self.query_view = {"text": text, "filters": views.filters(query, text), "notes": list(query.notes)}
-            self.table_view = views.table(self._bench.goals)
+            self.table_view = views.table(self._runs.goals)
             self._show(self._function)
             self._decide()
 
@@ -82,7 +83,15 @@ class QueryWidget(Workbench):
         """Looks for a smallest suite in the background. It is in `suite` after `wait()`."""
         with self._changing():
             self._wants_suite = True
-            self._decide()
+            self._search.decide(self._runs.goals)
+            if not self._found_suite():
+                self._search.submit(partial(self._generating, self._runs.analyser.feasibility))
+
+    def stop(self) -> None:
+        """If the solver was already making a suite smaller, the best one so far is kept."""
+        if (cache := self._runs.analyser.feasibility) is self._improving:
+            self._suite = cache, cache.suite_so_far(())
+        super().stop()
 
     def still(self) -> str:
         figure = AutomatonFigure(self.subject, self._query, self._function)
@@ -126,12 +135,12 @@ class QueryWidget(Workbench):
         return as_code.opening(self.subject, "query", self.text, self.tests)
 
     def _is_selected(self, number: int) -> bool:
-        return isinstance(self._selected, Case) and self._selected.number == number
+        return isinstance(self._selected, ListedTest) and self._selected.number == number
 
-    def _select(self, chosen: Goal | Case | None) -> None:
+    def _select(self, chosen: Goal | ListedTest | None) -> None:
         self._selected = chosen
         self._marks = views.marks(views.marked_by(chosen) if isinstance(chosen, Goal) else ())
-        if isinstance(chosen, Case) and isinstance(self._bench.measured(chosen.text), Measured):
+        if isinstance(chosen, ListedTest) and isinstance(self._runs.measured(chosen.text), Measured):
             self._marks = views.marks(views.taken(self._query, chosen.text))
 
     def _show(self, function: str | None) -> None:
@@ -154,33 +163,27 @@ class QueryWidget(Workbench):
         return None
 
     def _found_suite(self) -> Suite | None:
-        """A search that was under way for an earlier query may end late."""
-        judge, found = self._suite or (None, None)
-        return found if judge is self._bench.judge else None
+        cache, found = self._suite or (None, None)
+        return found if cache is self._runs.analyser.feasibility else None
 
-    def _request(self, after: Deciding | None) -> Deciding:
-        if not self._wants_suite or self._found_suite():
-            return super()._request(after)
-        judge = self._bench.judge
-
-        def search(stop: Event) -> None:
-            self._suite = judge, judge.suite((), self._budget, stop=stop)
-
-        return Deciding(judge, self._bench.goals, self._budget, self._refresh, after, search)
+    def _generating(self, cache: VerdictCache) -> Steps[None]:
+        if not self._found_suite():
+            self._improving = cache
+            self._suite = cache, (yield from cache.generating((), self._budget))
+            self._improving = None
 
     def _publish(self) -> None:
-        bench, cases, coverage = self._bench, list(self._cases.values()), self.coverage
-        numbers = [case.number for case in bench.counted(cases)]
+        runs, cases, coverage = self._runs, list(self._cases.values()), self.coverage
+        numbers = [case.number for case in runs.counted(cases)]
         details = [views.detail(coverage, goal, numbers) for goal in self._shown]
-        self.results_view = shared.results(bench, cases, coverage, self._shown) | {"details": details}
+        self.results_view = shared.results(runs, cases, coverage, self._shown) | {"details": details}
         unknown = self._publish_solver(coverage)
-        assert self._deciding
         if found := self._found_suite():
             self.suite_view = views.suite(found, coverage)
         else:
-            self.suite_view = {"searching": self._wants_suite and self._deciding.state == "running"}
+            self.suite_view = {"searching": self._wants_suite and self._search.state == "running"}
         chosen = self._selected
-        self.run_view = {"number": chosen.number} if isinstance(chosen, Case) else {}
+        self.run_view = {"number": chosen.number} if isinstance(chosen, ListedTest) else {}
         if isinstance(chosen, Goal):
             self.focus_view = self._marks | self._about_goal(chosen, coverage, numbers, unknown)
         else:
@@ -194,8 +197,8 @@ class QueryWidget(Workbench):
         witnesses = focus.witnesses(coverage, goal)
         return view | ({"offer": "add", "witnesses": witnesses} if view["status"] == "feasible" else {})
 
-    def _about_test(self, case: Case, coverage: Coverage) -> View:
-        measured = self._bench.measured(case.text)
+    def _about_test(self, case: ListedTest, coverage: Coverage) -> View:
+        measured = self._runs.measured(case.text)
         if isinstance(measured, DflearnError):
             return {"title": f"t{case.number}", "text": str(measured)}
         covers = f"Alone it covers {words.counted(len(coverage.met_by([measured])), 'goal')}."

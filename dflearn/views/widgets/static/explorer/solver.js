@@ -20,7 +20,7 @@ export function progress({ send, watch, get }) {
     text.textContent = text.title = shown ? said[state] : "No verdicts: every goal counts.";
     Object.assign(bar, { max: total || 1, value: total - unknown, hidden: !shown || state !== "running" });
     button.textContent = state === "running" ? "Stop" : "Resume";
-    button.hidden = !(state === "running" || (state === "stopped" && unknown > 0));
+    button.hidden = state !== "running" && state !== "stopped";
     element.dataset.state = state;
   });
 

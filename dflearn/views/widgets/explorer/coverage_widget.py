@@ -3,26 +3,28 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import lru_cache
 from itertools import count
 from typing import Any
 
 import traitlets
 
-from dflearn.coverage.measure import Coverage
+from dflearn.coverage.measure import Coverage, Measured
 from dflearn.errors import DflearnError
 from dflearn.fql.query import BadQuery
 from dflearn.subject import Subject
 from dflearn.subject.analyser import check_budget
 from dflearn.views.widgets.base import Bundle
 from dflearn.views.widgets.explorer import assumptions, views
-from dflearn.views.widgets.explorer.bench import Bench, Case
-from dflearn.views.widgets.explorer.deciding import Deciding
+from dflearn.views.widgets.explorer.background import BackgroundSearch
+from dflearn.views.widgets.explorer.run_cache import ListedTest, RunCache
 from dflearn.views.widgets.explorer.views import View
 from dflearn.views.widgets.work import Entry, Restorers, WorkWidget
 
 FIRST_QUERY = "cover EDGES(@CONDITIONEDGE)"
 _STILL_SECONDS = 2
 _MOST_TESTS = 500
+_SEARCHES_KEPT = 8
 _WHY_UNKNOWN = {
     "hidden": "Can any test cover it?",
     "off": "Whether any test can cover it is unknown: the solver is off.",
@@ -36,7 +38,7 @@ def part() -> "traitlets.Dict[str, object]":
     return traitlets.Dict().tag(sync=True)
 
 
-class Workbench(WorkWidget):
+class CoverageWidget(WorkWidget):
     """Each `_view` trait is one part of the screen. A part that has not changed is not sent again.
 
     Verdicts arrive in the background. `budget` scales the solver's work, and 0 turns it off.
@@ -50,27 +52,27 @@ class Workbench(WorkWidget):
     focus_view = part()
     solver_view = part()
 
-    _deciding: Deciding | None = None
-
     def __init__(self, subject: Subject, criterion: str, budget: float) -> None:
         check_budget(budget)
-        # With judges of its own, the widget neither delays nor stops the solver of another cell.
+        # With verdicts of its own, the widget neither delays nor changes the search of another cell.
         subject = subject.assuming(subject.assumptions)
-        self._bench = Bench(subject, criterion)
+        self._runs = RunCache(subject, criterion)
+        self._search_for = lru_cache(_SEARCHES_KEPT)(lambda cache: BackgroundSearch(cache, budget, self._refresh))
+        self._search = self._search_for(self._runs.analyser.feasibility)
         super().__init__()
         self._given, self._budget = subject, budget
         self._shows_verdicts = True
         self._on_screen = 0
         self._stopped_unseen = False
         self._numbers = count(1)
-        self._cases: dict[int, Case] = {}
+        self._cases: dict[int, ListedTest] = {}
         self._given_tests: list[str] = []
-        self._given_criterion = self._bench.criterion
+        self._given_criterion = self._runs.criterion
 
     @property
     def subject(self) -> Subject:
         """The program as it stands after any edits and changes of convention."""
-        return self._bench.subject
+        return self._runs.subject
 
     @property
     def tests(self) -> list[str]:
@@ -79,40 +81,41 @@ class Workbench(WorkWidget):
 
     @property
     def coverage(self) -> Coverage:
-        """As it is shown: with the verdicts that have arrived, unless they are hidden."""
-        with self._lock:
-            return self._bench.coverage(self._cases.values(), self._shows_verdicts)
+        """As it is shown: with the verdicts that have arrived, unless they are hidden.
+
+        A test that was once listed stays a witness of the goals that it met.
+        """
+        coverage = self._runs.analyser.coverage(self._counted_runs(), witnesses=self._runs.seen)
+        return coverage if self._shows_verdicts else replace(coverage, verdicts={}, bugs=())
 
     def add_test(self, text: str) -> None:
         """Runs a test. One that is listed already is switched on instead."""
-        with self._lock:
-            self.on_add_test(text)
-            self._given_tests.append(text.strip())
+        self.on_add_test(text)
+        self._given_tests.append(text.strip())
 
     def set_query(self, text: str) -> None:
         """A bad query is an error, and leaves everything as it was."""
-        with self._lock:
-            self._choose_query(text)
-            self._given_criterion = self._bench.criterion
+        self._choose_query(text)
+        self._given_criterion = self._runs.criterion
 
     def wait(self, seconds: float | None = None) -> bool:
-        """Returns True once the solver has finished or was stopped, or False if `seconds` pass first."""
-        return self._deciding is None or self._deciding.wait(seconds)
+        """Lets the solver work. Returns True once it has finished or was stopped, or False if `seconds` pass first."""
+        if not (has_ended := self._search.wait(seconds)):
+            self._refresh()
+        return has_ended
 
     def stop(self) -> None:
         """Stops the solver, and keeps the verdicts that it has found."""
         with self._changing():
-            if self._deciding:
-                self._deciding.stop()
+            self._search.stop()
 
     def resume(self) -> None:
         with self._changing():
-            if self._deciding and self._deciding.state == "stopped":
-                self._decide()
+            self._search.resume()
 
     def close(self) -> None:
-        if self._deciding:
-            self._deciding.stop()
+        if hasattr(self, "_search"):  # Python also closes a widget whose construction failed.
+            self._search.stop()
         super().close()
 
     def on_add_test(self, text: str) -> None:
@@ -154,8 +157,8 @@ class Workbench(WorkWidget):
         raise NotImplementedError
 
     def _work(self) -> Iterable[Entry]:
-        if self._bench.is_query and self._bench.criterion.strip() != self._given_criterion.strip():
-            yield Entry("query", self._bench.criterion)
+        if self._runs.is_query and self._runs.criterion.strip() != self._given_criterion.strip():
+            yield Entry("query", self._runs.criterion)
         listed, given = {case.text: case for case in self._cases.values()}, dict.fromkeys(self._given_tests)
         yield from (Entry("removed", text) for text in given if text not in listed)
         yield from (Entry("test", text) for text in listed if text not in given)
@@ -193,7 +196,7 @@ class Workbench(WorkWidget):
     @property
     def _has_report(self) -> bool:
         """Whether the still picture shows verdicts."""
-        return bool(self.tests) or self._bench.is_query
+        return bool(self.tests) or self._runs.is_query
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Bundle:
         """With no browser the still picture is made only once, so it waits a moment for its verdicts."""
@@ -201,25 +204,24 @@ class Workbench(WorkWidget):
             self.wait(_STILL_SECONDS)
         return super()._repr_mimebundle_(**kwargs)
 
-    def _decide(self) -> None:
-        earlier = self._deciding
-        if earlier:
-            earlier.stop()
-        self._bench.counted(self._cases.values())
-        self._deciding = self._request(earlier)
-        self._deciding.start()
+    def _counted_runs(self) -> list[Measured]:
+        return list(self._runs.counted(self._cases.values()).values())
 
-    def _request(self, after: Deciding | None) -> Deciding:
-        return Deciding(self._bench.judge, self._bench.unwitnessed, self._budget, self._refresh, after)
+    def _decide(self) -> None:
+        """Turns the solver to the present criterion. Its search for the last one is paused, in case that comes back."""
+        analyser = self._runs.analyser
+        self._search.stop()
+        self._search = self._search_for(analyser.feasibility)
+        self._search.decide(analyser.missed_by([*self._counted_runs(), *self._runs.seen]))
 
     def _refresh(self) -> None:
-        with self._lock, self.hold_sync():
+        with self.hold_sync():
             self._publish()
 
     def _add(self, text: str) -> int:
         """Gives the test's number."""
         text = text.strip()
-        if isinstance(refusal := self._bench.measured(text), DflearnError):
+        if isinstance(refusal := self._runs.measured(text), DflearnError):
             raise refusal
         return self._list(text)
 
@@ -231,14 +233,15 @@ class Workbench(WorkWidget):
         if number is None and len(self._cases) >= _MOST_TESTS:
             raise DflearnError(f"The list holds at most {_MOST_TESTS} tests. cover() measures larger sets.")
         number = number or next(self._numbers)
-        self._cases[number] = Case(number, text, enabled)
+        self._cases[number] = ListedTest(number, text, enabled)
         return number
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
         """Afterwards the browser gets one message, with the parts that changed."""
-        with self._lock, self.hold_sync():
+        with self.hold_sync():
             yield
+            self._search.look_for_bugs(self._counted_runs())
             self._publish()
 
     def _publish(self) -> None:
@@ -246,8 +249,7 @@ class Workbench(WorkWidget):
 
     def _publish_solver(self, coverage: Coverage) -> str:
         """Gives the reason why a goal may lack a verdict."""
-        assert self._deciding
         assumed = assumptions.described(self._given, self.subject, len(views.declared(coverage)))
-        solver = views.solver(self._deciding, coverage, self._budget, self._shows_verdicts)
+        solver = views.solver(self._search, coverage, self._budget, self._shows_verdicts)
         self.solver_view = solver | {"assumed": assumed}
         return _WHY_UNKNOWN[solver["state"] if self._shows_verdicts else "hidden"]
