@@ -44,6 +44,8 @@ def _fits(value: object, wanted: Any) -> bool:
         return any(_fits(value, part) for part in get_args(wanted))
     if get_origin(wanted) is Sequence:
         return isinstance(value, list | tuple) and all(_fits(part, get_args(wanted)[0]) for part in value)
+    if wanted is str:
+        return isinstance(value, str)
     return type(value) is wanted or (wanted is int and type(value) is Line) or (wanted is float and type(value) is int)
 
 
