@@ -34,6 +34,13 @@ def fields(type: Type) -> tuple[Field, ...]:
     return (Field("", type, 0),)
 
 
+def parts(type: Array | Struct) -> Iterator[tuple[str, int, Type]]:
+    """Each cell or member, as its designator, such as "[2]" or ".x", its offset and its type."""
+    if isinstance(type, Array):
+        return ((f"[{index}]", index * type.element.size, type.element) for index in range(type.length or 0))
+    return ((f".{member.name}", member.offset, member.type) for member in type.members.values())
+
+
 def holds_pointers(type: Type) -> bool:
     if isinstance(type, Array | Struct):
         return any(isinstance(field.type, Pointer) for field in fields(type))

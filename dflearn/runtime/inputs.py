@@ -120,7 +120,7 @@ class Inputs:
     """One test, checked against an interface, and used up as the program reads it. `reads` is the record of that.
 
     `deliver` hears what each read gives the program, and how many bytes of `stdin` it used for that. It hears
-    nothing of what stdio reads from `stdin`.
+    nothing of what stdio reads from `stdin`. It also hears each array's length that `output` needs and C cannot know.
     """
 
     def __init__(self, test: str, interface: Interface) -> None:

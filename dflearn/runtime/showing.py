@@ -1,11 +1,14 @@
 """Run-time values as text."""
 
+from itertools import islice
 from typing import Any
 
-from dflearn.ir import operators
+from dflearn.ir import layout, operators
 from dflearn.ir.types import CHAR, FLOAT, Array, Floating, Pointer, Struct, Type
 from dflearn.runtime.memory import FUNCTIONS, OFFSET_BITS, Memory, codec
 from dflearn.runtime.testcase import quoted
+
+_MOST_CELLS = 50
 
 
 def shortest(value: float, type: Type) -> float:
@@ -42,12 +45,8 @@ def _pointer_text(address: int, type: Pointer, memory: Memory) -> str:
 
 
 def _aggregate_text(value: tuple[bytes, bytes], type: Struct | Array, memory: Memory) -> str:
-    if isinstance(type, Struct):
-        parts = [(member.offset, member.type) for member in type.members.values()]
-    else:
-        parts = [(index * type.element.size, type.element) for index in range(min(type.length or 0, 50))]
     texts = []
-    for offset, part in parts:
+    for _, offset, part in islice(layout.parts(type), _MOST_CELLS if isinstance(type, Array) else None):
         data, known = (side[offset : offset + part.size] for side in value)
         inner = (
             (data, known) if isinstance(part, Struct | Array) else codec(part).unpack(data)[0] if all(known) else None

@@ -6,6 +6,7 @@ from itertools import islice
 
 from dflearn.flow.graph import Node
 from dflearn.flow.span import Span
+from dflearn.ir import layout
 from dflearn.ir.analysis.regions import Kind
 from dflearn.ir.types import UCHAR, VOID, Array, Pointer, Struct, Type
 from dflearn.ir.values import Storage, Variable
@@ -53,10 +54,10 @@ class FrameView:
 
 @dataclass(frozen=True)
 class Snapshot:
-    """`next` is the statement that is about to run, in `node`, or None once the run has ended.
+    """A paused run. `next` is the statement that is about to run, in `node`, or None once the run has ended.
 
-    `frames` has the innermost first. `heap` has allocations and the memory that the test supplied.
-    The two counts say how many of each are left out. `trace` is that of the steps so far.
+    `frames` has the innermost first. `supplied` is the memory that the test gave, and `heap` has the allocations.
+    The two counts say how many are left out. `trace` is that of the steps so far.
     """
 
     step: int
@@ -65,6 +66,7 @@ class Snapshot:
     frames: tuple[FrameView, ...]
     more_frames: int
     globals: tuple[VariableView, ...]
+    supplied: tuple[VariableView, ...]
     heap: tuple[VariableView, ...]
     more_heap: int
     trace: Trace
@@ -85,7 +87,8 @@ def snapshot(runner: Runner, test: str, step: int) -> Snapshot:
         tuple(map(viewer.frame, frames[:_MOST_FRAMES])),
         len(frames[_MOST_FRAMES:]),
         tuple(viewer.object(made) for variable, made in machine.statics.items() if variable.storage is Storage.STATIC),
-        tuple(map(viewer.object, heap[:_MOST_OBJECTS])),
+        tuple(viewer.object(made) for made in heap[:_MOST_OBJECTS] if made.region.kind is Kind.INPUT),
+        tuple(viewer.object(made) for made in heap[:_MOST_OBJECTS] if made.region.kind is Kind.HEAP),
         len(heap[_MOST_OBJECTS:]),
         runner.trace(machine, ended=not paused),
     )
@@ -142,11 +145,8 @@ class _Viewer:
 
 
 def _scalars(label: str, offset: int, type: Type) -> Iterator[tuple[str, int, Type]]:
-    if isinstance(type, Array):
-        for index in range(type.length or 0):
-            yield from _scalars(f"{label}[{index}]", offset + index * type.element.size, type.element)
-    elif isinstance(type, Struct):
-        for member in type.members.values():
-            yield from _scalars(f"{label}.{member.name}", offset + member.offset, member.type)
+    if isinstance(type, Array | Struct):
+        for designator, start, part in layout.parts(type):
+            yield from _scalars(label + designator, offset + start, part)
     else:
         yield label, offset, type

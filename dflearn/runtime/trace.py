@@ -57,7 +57,7 @@ class Listener:
     probed: Callable[[Letter], object] | None = None
 
 
-def moves(analysis: ModuleAnalysis) -> dict[int, Move]:
+def _moves(analysis: ModuleAnalysis) -> dict[int, Move]:
     """The transitions that show in the graph, by id."""
     found = {id: Move(edge.target, edge) for id, edge in analysis.blocks.edge_of.items()}
     for function in analysis.calls.functions:
@@ -74,7 +74,7 @@ class Runner:
     def __init__(self, analysis: ModuleAnalysis, probes: Probes | None = None) -> None:
         self.analysis = analysis
         self.executable = Executable(analysis, probes)
-        self._moves = moves(analysis)
+        self._moves = _moves(analysis)
 
     def run(self, test: str, steps: int = limits.STEPS, listener: Listener | None = None) -> Trace:
         return self.trace(self.execute(test, steps, listener))

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from dflearn import limits
 from dflearn.errors import DflearnError
+from dflearn.files import tables
 from dflearn.runtime.trace import Trace
 from dflearn.subject import Subject
 from dflearn.suites.reading import Listed, Sheet, separated
-from dflearn.suites.table import Rows, by_input, difference, joined, labelled
+from dflearn.suites.table import Rows, by_input, difference, labelled
 
 Cells = dict[tuple[str, int], str]
 """By a column's title, and by which of the columns with that title it is."""
@@ -36,7 +37,7 @@ def in_own_layout(subject: Subject, tests: Sequence[str], path: Path) -> str | N
     alike = [sheet for sheet in sheets if (sheet.header is None) == (model.header is None)]
     traces = [subject.runner.run(test, limits.STEPS) for test in tests]
     rows = list(_rows(subject, model, alike, traces))
-    text = joined(rows, model.separator) if model.separator else "".join(f"{' '.join(row)}\n" for row in rows)
+    text = tables.written(rows, model.separator) if model.separator else "".join(f"{' '.join(row)}\n" for row in rows)
     if (cause := difference(subject, path, text, traces, limits.STEPS)) and replaced:
         raise DflearnError(f"The tests do not fit the layout of {path}, so save them under another name. {cause}")
     return None if cause else text
@@ -48,10 +49,8 @@ def _rows(subject: Subject, model: Sheet, sheets: list[Sheet], traces: list[Trac
     places = {sheet: _places(sheet, kept) for sheet in sheets}
     own = [None if test is None or _shares_its_line(subject, test) else test for test in listed]
     if model.header is None:
-        header, bodies = (
-            [],
-            [_body(subject, model, *test, n) for n, test in enumerate(zip(own, traces, strict=True), 1)],
-        )
+        header = []
+        bodies = [_body(subject, model, *test, number) for number, test in enumerate(zip(own, traces, strict=True), 1)]
     else:
         header, *table = _table(subject, model, own, traces)
         bodies = [[row] for row in table]

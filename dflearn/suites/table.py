@@ -1,7 +1,5 @@
 """A suite as CSV. Every table is read back and run before it is handed out."""
 
-import csv
-import io
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,6 +7,7 @@ from pathlib import Path
 
 from dflearn import limits
 from dflearn.errors import DflearnError
+from dflearn.files import tables
 from dflearn.flow.node_ids import path_text
 from dflearn.runtime.inputs import Inputs
 from dflearn.runtime.machine import Machine
@@ -32,15 +31,9 @@ def to_csv(subject: Subject, tests: Sequence[str], steps: int = limits.STEPS) ->
     for layout in (by_input, _by_test):
         if (rows := layout(subject, traces, steps)) is None:
             continue
-        if (cause := difference(subject, Path("tests.csv"), text := joined(rows), traces, steps)) is None:
+        if (cause := difference(subject, Path("tests.csv"), text := tables.written(rows), traces, steps)) is None:
             return text
     raise DflearnError(f"These tests cannot be exported as a table that reads back. {cause}")
-
-
-def joined(rows: Rows, separator: str = ",") -> str:
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
-    return text.getvalue()
 
 
 def by_input(subject: Subject, traces: list[Trace], steps: int) -> Rows | None:
@@ -52,7 +45,7 @@ def by_input(subject: Subject, traces: list[Trace], steps: int) -> Rows | None:
     names = dict.fromkeys([*subject.input_names, "stdin"])
     if any(cells.keys() - names.keys() for cells in tests):
         return None
-    widths = {name: max([name != "stdin", *(len(cells[name]) for cells in tests)]) for name in names}
+    widths = {name: max([0 if name == "stdin" else 1, *(len(cells[name]) for cells in tests)]) for name in names}
     columns = [(name, index) for name, width in widths.items() for index in range(width)] or [("stdin", 0)]
     rows = [[cells[name][index] if index < len(cells[name]) else "" for name, index in columns] for cells in tests]
     header = [name for name, _ in columns]

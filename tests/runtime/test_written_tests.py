@@ -106,7 +106,7 @@ def test_values_that_a_run_never_reads_are_reported():
 
 
 def test_a_call_of_another_function_is_no_test():
-    with pytest.raises(dflearn.BadTest):
+    with pytest.raises(dflearn.BadTest, match="it calls g, but the function under test is f"):
         dflearn.parse(ARRAY).run("g([3], 1)")
 
 

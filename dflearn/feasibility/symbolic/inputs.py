@@ -31,7 +31,7 @@ class Supply(NamedTuple):
 
 
 class Inputs:
-    """Any test's values are among those that the variables can take, whatever the lengths of its lists."""
+    """Makes the variables that stand for a test. They can take any test's values, however long its lists are."""
 
     def __init__(self, formula: Formula, regions: Regions, memory: Memory) -> None:
         self._formula = formula
@@ -48,11 +48,8 @@ class Inputs:
         terms, formula = self._terms, self._formula
         variable = terms.any_of(type)
         if isinstance(type, Floating):
-            formula.small.append(
-                terms.and_(
-                    *(terms.compare(s, variable, terms.constant(b, type)) for s, b in (("<=", 1e3), (">=", -1e3)))
-                )
-            )
+            high, low = terms.constant(1e3, type), terms.constant(-1e3, type)
+            formula.small.append(terms.and_(terms.compare("<=", variable, high), terms.compare(">=", variable, low)))
         elif is_character(type):
             formula.small.append(terms.or_(terms.within(variable, 32, 126), terms.within(variable, 0, 0)))
         else:
@@ -132,9 +129,8 @@ class Inputs:
         listed = Cells(terms, memory.arbitrary(self._maker(parameters[1].type)), at)
 
         def cell(field: int, offset: Term) -> Any:
-            return merged(
-                terms, terms.eq(offset, terms.scale(count, 8)), Cell(memory.null, terms.true, {}), listed.read(offset)
-            )
+            is_last = terms.eq(offset, terms.scale(count, 8))
+            return merged(terms, is_last, Cell(memory.null, terms.true, {}), listed.read(offset))
 
         def supplied(model: Valuation) -> list[InputValue]:
             return [
@@ -160,12 +156,9 @@ class Inputs:
     def _value(
         self, model: Valuation, type: Type, offset: int, at: Callable[[int], Any], as_list: bool = True
     ) -> InputValue:
-        if isinstance(type, Struct):
-            members = (self._value(model, m.type, offset + m.offset, at) for m in type.members.values())
-            return InputValue(parts=tuple(members), braced=True)
-        if isinstance(type, Array):
-            starts = range(offset, offset + type.size, type.element.size)
-            return InputValue(parts=tuple(self._value(model, type.element, start, at) for start in starts))
+        if isinstance(type, Array | Struct):
+            parts = (self._value(model, part, offset + start, at) for _, start, part in layout.parts(type))
+            return InputValue(parts=tuple(parts), braced=isinstance(type, Struct))
         if not isinstance(type, Pointer):
             return number_as_input(model(at(offset)), type)
         if (supply := self._supplies.get(model(at(offset).object))) is None:

@@ -23,13 +23,17 @@ def check_printed(size: int) -> None:
 
 @dataclass
 class Streams:
-    """`unread` is what is left of the test's stdin, if it gave any. `next_token` is where strtok goes on."""
+    """`unread` is what is left of the test's stdin, if it gave any. `next_token` is where strtok goes on.
+
+    `addresses` has the text of each address that was formatted, with the line that did it.
+    """
 
     inputs: Inputs
     output: bytearray = field(default_factory=bytearray)
     errors: bytearray = field(default_factory=bytearray)
     at_end: bool = False
     next_token: int = 0
+    addresses: dict[bytes, int] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.unread = None if self.inputs.stdin is None else bytearray(self.inputs.stdin)

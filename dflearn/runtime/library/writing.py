@@ -65,11 +65,16 @@ def _converted(call: Call, match: re.Match[bytes], taken: Iterator[int]) -> byte
     elif letter == "c":
         body = bytes([call[next(taken)] & 255])
     elif letter == "p":
-        body = b"%#x" % address if (address := call[next(taken)]) else b"(nil)"
+        body = _address(call, address) if (address := call[next(taken)]) else b"(nil)"
     else:
         printed = _WIDTHS.get(match[4], (types.LONG, types.ULONG))[letter not in "di"]
         body = _integer(operators.conversion(printed)(call[next(taken)]), letter, flags, width, precision).encode()
     return body.ljust(width) if "-" in flags else body.rjust(width)
+
+
+def _address(call: Call, address: int) -> bytes:
+    call.streams.addresses[text := b"%#x" % address] = call.instruction.span.line
+    return text
 
 
 def _integer(value: int, letter: str, flags: str, width: int, precision: int) -> str:
@@ -117,12 +122,14 @@ def _shown(call: Call, argument: int) -> bytes:
     if isinstance(type, Array) and isinstance(type.element, types.Number):
         source, start = call.memory.locate(value, 0)
         size = type.size or (source.size - start) // type.element.size * type.element.size
+        if not type.size:
+            call.streams.inputs.deliver(size // type.element.size, 0)
         cells = codec(type.element).iter_unpack(call.values(argument, size))
         return ("[" + ", ".join(number_text(cell, type.element) for (cell,) in cells) + "]").encode()
     if type is types.CHAR:
         return bytes([value & 255])
     if isinstance(type, Pointer):
-        return b"%#x" % value if value else b"NULL"
+        return _address(call, value) if value else b"NULL"
     if not isinstance(type, types.Number):
         raise Trap("format", f"output cannot print a value of type {type}")
     return number_text(value, type).encode()

@@ -28,6 +28,8 @@ class NeedsTranslation(Exception):
 
 
 class AsWritten:
+    """Raises `NeedsTranslation` unless gcc can be given the text."""
+
     def __init__(self, analysis: ModuleAnalysis) -> None:
         module = analysis.module
         if module.dialect != syntax.Dialect.C:
@@ -92,11 +94,8 @@ class AsWritten:
     def _supplied(self, declarator: syntax.Declarator) -> str:
         is_function = declarator.derivations and isinstance(declarator.derivations[0], syntax.FunctionOf)
         name = declarator.name.name if declarator.name and is_function else ""
-        return (
-            name
-            if self._is_external(name) or name in standard.MISSING_FUNCTIONS - self._module.functions.keys()
-            else ""
-        )
+        is_missing = name in standard.MISSING_FUNCTIONS and name not in self._module.functions
+        return name if is_missing or self._is_external(name) else ""
 
     def _is_external(self, name: str) -> bool:
         is_known = name in self._module.bodiless or name in library.FUNCTIONS

@@ -1,18 +1,19 @@
 """One test as C: a function that makes its arguments, calls the entry and describes what came of it."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import takewhile
+from typing import Any, NamedTuple
 
-from dflearn.ir import operators
+from dflearn.ir import layout, operators
 from dflearn.ir.analysis.regions import Kind, Region
 from dflearn.ir.code import Function
 from dflearn.ir.types import CHAR, INT, VOID, Array, Number, Pointer, Struct, Type, is_character
 from dflearn.languages.c.driver import spelling
-from dflearn.languages.c.driver.recording import Recording
 from dflearn.languages.c.driver.spelling import Spelling
 from dflearn.languages.c.driver.translated import printf_arguments, returned
 from dflearn.runtime.arguments import Arguments
-from dflearn.runtime.inputs import Delivered
+from dflearn.runtime.executable import Executable
+from dflearn.runtime.inputs import Delivered, Inputs
 from dflearn.runtime.machine import Machine
 from dflearn.runtime.memory import OFFSET_BITS, Memory, Object, codec
 from dflearn.runtime.showing import number_text
@@ -21,35 +22,42 @@ _MOST_COMPARED = 1_000
 _DEEPEST = 40
 
 
-@dataclass(frozen=True)
-class Case:
-    """`row` is the test's entry in the driver's table, and `definitions` are what that names."""
+class Recording(NamedTuple):
+    """A run that has ended, with all that `Inputs.deliver` heard: C can neither name its inputs nor reorder them."""
 
-    definitions: str
-    row: str
+    machine: Machine
+    values: list[tuple[Delivered, int]]
 
 
-def case(number: int, recording: Recording, entry: str, names: Spelling) -> Case:
-    machine = recording.machine
-    fields = {"text": spelling.string(" ".join(machine.inputs.test.splitlines()).encode(errors="replace"))}
-    lines: list[str] = []
+def record(executable: Executable, test: str, steps: int) -> Recording:
+    inputs, values = Inputs(test, executable.interface), []
+    inputs.deliver = lambda delivered, used: values.append((delivered, used))
+    machine = Machine(executable, inputs, steps)
+    machine.run()
+    for address, line in machine.library.streams.addresses.items():
+        if address in machine.library.streams.output and not machine.fault:
+            raise inputs.misfit(f"line {line} prints an address. That differs in C, so the test cannot be exported")
+    return Recording(machine, values)
+
+
+def case(number: int, recording: Recording, entry: str, names: Spelling) -> tuple[str, str]:
+    """The definitions that a test needs, and its row in the driver's table.
+
+    The row gives its members by position, since the program may have made a macro of any name.
+    """
+    machine, values = recording
+    text = spelling.string(" ".join(machine.inputs.test.splitlines()).encode(errors="replace"))
     if fault := machine.fault:
-        fields["fault"] = spelling.string(f"line {fault.line}: {fault.message}".encode(errors="replace"))
-    else:
-        body, result = _body(machine, entry, names)
-        fields["run"] = f"dflearn_test_{number}"
-        lines = [f"static void {fields['run']}(void)", "{", *(f"    {line}" for line in body), "}", ""]
-        fields["output"], fields["result"] = _bytes(bytes(machine.library.streams.output)), _bytes(result.encode())
-        if machine.inputs.stdin is not None:
-            fields["typed"] = _bytes(machine.inputs.stdin)
-        if recording.values:
-            fields["values"], fields["count"] = f"dflearn_values_{number}", str(len(recording.values))
-            listed = ", ".join(f"{{{_bytes(value)}, {used}}}" for value, used in recording.values)
-            lines += [f"static const struct dflearn_value {fields['values']}[] = {{{listed}}};", ""]
-    # The members are given by position, since the program may have made a macro of any name.
-    order = ("text", "fault", "run", "values", "count")
-    row = [*(fields.get(name, "0") for name in order), *(fields.get(n, "{0}") for n in ("typed", "output", "result"))]
-    return Case("".join(f"{line}\n" for line in lines), f"{{{', '.join(row)}}}")
+        cause = spelling.string(f"line {fault.line}: {fault.message}".encode(errors="replace"))
+        return "", f"{{{text}, {cause}, 0, 0, 0, {{0}}, {{0}}, {{0}}}}"
+    body, result = _body(machine, entry, names)
+    function, array = f"dflearn_test_{number}", f"dflearn_values_{number}" if values else "0"
+    lines = [f"static void {function}(void)", "{", *(f"    {line}" for line in body), "}", ""]
+    if values:
+        listed = ", ".join(f"{{{_bytes(value)}, {used}}}" for value, used in values)
+        lines += [f"static const struct dflearn_value {array}[] = {{{listed}}};", ""]
+    streams = ", ".join(map(_bytes, (machine.inputs.stdin, bytes(machine.library.streams.output), result.encode())))
+    return "".join(f"{line}\n" for line in lines), f"{{{text}, 0, {function}, {array}, {len(values)}, {streams}}}"
 
 
 def _bytes(value: Delivered) -> str:
@@ -118,14 +126,12 @@ def _initialiser(value: Any, type: Type, memory: Memory, names: Spelling) -> str
 
 
 def _stored(data: bytes, type: Type, memory: Memory, names: Spelling) -> str:
-    if isinstance(type, Array):
-        size = type.element.size
-        parts = [(start, type.element) for start in range(0, max(size, len(data.rstrip(b"\0"))), size)]
-    elif isinstance(type, Struct):
-        parts = [(member.offset, member.type) for member in type.members.values()]
-    else:
+    """An initialiser for the bytes of a value. It leaves out the zeros at the end of an array."""
+    if not isinstance(type, Array | Struct):
         return _initialiser(codec(type).unpack(data)[0], type, memory, names)
-    return "{" + ", ".join(_stored(data[at : at + part.size], part, memory, names) for at, part in parts) + "}"
+    end = max(1, len(data.rstrip(b"\0"))) if isinstance(type, Array) else type.size
+    parts = takewhile(lambda part: part[1] < end, layout.parts(type))
+    return "{" + ", ".join(_stored(data[at : at + part.size], part, memory, names) for _, at, part in parts) + "}"
 
 
 @dataclass

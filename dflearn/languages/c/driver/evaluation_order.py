@@ -38,8 +38,8 @@ def order_dependent(analysis: ModuleAnalysis, nodes: Iterable[syntax.Node]) -> S
             operands[0] = [effect for effect in operands[0] if effect not in store]
             if _clash([effect for effect in operands[1] if not effect.is_in_a_call], store):
                 return node.span
-        writing = [index for index, found in enumerate(operands) if any(effect.writes for effect in found)]
-        if writing and any(_clash(*two) for two in permutations(operands, 2)):
+        writes = any(effect.writes for found in operands for effect in found)
+        if writes and any(_clash(*two) for two in permutations(operands, 2)):
             return node.span
     return None
 

@@ -6,8 +6,7 @@ from importlib.resources import files
 from dflearn import limits
 from dflearn.languages.c.driver import spelling
 from dflearn.languages.c.driver.as_written import AsWritten, NeedsTranslation
-from dflearn.languages.c.driver.cases import case
-from dflearn.languages.c.driver.recording import Recording, record
+from dflearn.languages.c.driver.cases import Recording, case, record
 from dflearn.languages.c.driver.translated import Translated
 from dflearn.runtime.testcase import within_limit
 from dflearn.runtime.trace import Runner
@@ -32,7 +31,7 @@ def _file(program: AsWritten | Translated, title: str, recordings: list[Recordin
     head = f"{harness}\n{spelling.comment(title)}\n\n{program.text().strip()}\n\n"
     if isinstance(program, AsWritten):
         head += f'#line {head.count(chr(10)) + 2} "driver.c"\n'
-    functions, rows = "".join(made.definitions for made in cases), "".join(f"    {made.row},\n" for made in cases)
+    functions, rows = "".join(definitions for definitions, _ in cases), "".join(f"    {row},\n" for _, row in cases)
     return (
         f"{head}/* The tests. A row has the test, its fault, its function, its values and their count, its stdin,\n"
         f"   and the output and result that are expected. */\n\n"

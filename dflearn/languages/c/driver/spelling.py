@@ -29,7 +29,8 @@ class Spelling:
                 return self.declaration(type.element, f"{name}[{type.length or ''}]")
             case Signature():
                 listed = "" if type.parameters is None else ", ".join(map(self.declaration, type.parameters)) or "void"
-                return self.declaration(type.returns, f"{name}({listed}{', ...' * type.variadic})")
+                more = ", ..." if type.variadic else ""
+                return self.declaration(type.returns, f"{name}({listed}{more})")
             case Struct():
                 return f"{'FILE' if type is library.STREAM.target else self._struct(type)} {name}".rstrip()
         return f"{'_Bool' if type is BOOL else type} {name}".rstrip()

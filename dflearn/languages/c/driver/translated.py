@@ -12,11 +12,12 @@ from dflearn.ir.types import VOID, Array, Floating, Integer, Number, Pointer, Si
 from dflearn.ir.values import Storage, Term, Variable
 from dflearn.languages.c import standard
 from dflearn.languages.c.driver import spelling
-from dflearn.languages.c.driver.recording import needs_length
 from dflearn.languages.c.driver.spelling import Spelling
 
 
 class Translated:
+    """A program as C, with a `goto` for each jump, for when its own text will not do."""
+
     def __init__(self, module: Module, entry: str) -> None:
         self._module = module
         self._names: dict[Hashable, str] = {}
@@ -96,7 +97,8 @@ class Translated:
             targets.add(target)
             return f"goto L{numbers[target]};"
 
-        yield from [f"    {jump(function.entry)}"] if function.entry is not order[0] else []
+        if function.entry is not order[0]:
+            yield f"    {jump(function.entry)}"
         translated, returns = [], returned(function)
         for instruction, following in zip(order, [*order[1:], None], strict=True):
             lines = self._instruction(instruction, returns)
@@ -110,10 +112,11 @@ class Translated:
             translated.append(lines + [jump(target) for target in onward if target is not following])
         for instruction, lines in zip(order, translated, strict=True):
             statement = instruction.statement
-            yield from [f"L{numbers[instruction]}:"] if instruction in targets else []
+            if instruction in targets:
+                yield f"L{numbers[instruction]}:"
             if instruction is statement.instructions[0] and (written := self._module.source.excerpt(statement.span)):
                 yield "    " + spelling.comment(f"{statement.span.line}: {written[:100]}")
-            yield from (f"    {line}" for line in lines or [";"] * (instruction in targets))
+            yield from (f"    {line}" for line in lines or ([";"] if instruction in targets else []))
         yield "}"
 
     def _instruction(self, instruction: Instruction, returns: Type) -> list[str]:
@@ -168,11 +171,12 @@ class Translated:
     def _output(self, call: LibraryCall) -> Iterator[str]:
         """A value that `output` cannot print is a fault, so no test that is run gets there."""
         for index, (value, type) in enumerate(zip(call.arguments, call.types, strict=True)):
-            yield from ["putchar(' ');"] if index else []
+            if index:
+                yield "putchar(' ');"
             if types.is_text(value.type):
                 yield f"fputs((char *){self._operand(value)}, stdout);"
             elif isinstance(type, Array) and isinstance(type.element, Number):
-                length = "dflearn_whole()" if needs_length(type, value.type) else type.length
+                length = type.length or "dflearn_whole()"
                 cell = printf_arguments(f"{self._operand(value)}[i]", type.element)
                 yield "putchar('[');"
                 yield f'for (long i = 0, n = {length}; i < n; i++) printf("%s{cell[0]}", i ? ", " : "", {cell[1]});'
@@ -200,7 +204,8 @@ class Translated:
             case values.Named() if term.variable in self._literals:
                 return spelling.string(self._literals[term.variable])
             case values.Named():
-                return "*" * (not term.variable.type.size) + self._name(term.variable, term.variable.name)
+                name = self._name(term.variable, term.variable.name)
+                return name if term.variable.type.size else f"*{name}"
             case values.Pointee(pointer=values.Offset() as moved) if moved.stride > 0:
                 return f"{self._operand(moved.pointer)}[{self._term(moved.index)}]"
             case values.Pointee():

@@ -34,12 +34,11 @@ def _in_program(subject: Subject, test: str, step: int) -> tuple[Node, Trace, Vi
         areas.append(_area("Callers", (), f"{now.more_frames:,} more calls are not shown."))
     if now.globals:
         areas.append(_area("Globals", now.globals, ""))
-    allocated = [made for made in now.heap if "@" in made.name]
-    if given := [made for made in now.heap if "@" not in made.name]:
-        areas.append(_area("Given by the test", given, ""))
-    if allocated or now.more_heap:
-        areas.append(_area("Heap", allocated, f"{now.more_heap:,} more are not shown." if now.more_heap else ""))
-    _tell_apart(areas, {made.key: made.name for made in allocated})
+    if now.supplied:
+        areas.append(_area("Given by the test", now.supplied, ""))
+    if now.heap or now.more_heap:
+        areas.append(_area("Heap", now.heap, f"{now.more_heap:,} more are not shown." if now.more_heap else ""))
+    _tell_apart(areas, {made.key: made.name for made in now.heap})
     where = f"Line {now.next.line} is next." if now.next else "The run has ended."
     return now.node, now.trace, {"where": where, "next": views.offsets([now.next] if now.next else []), "areas": areas}
 
