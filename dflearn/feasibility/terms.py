@@ -1,4 +1,4 @@
-"""Formulas. Equal terms are one object, constants are folded, and each integer knows its range.
+"""Formulas. Equal terms are one object (hash-consing), constants are folded, and each integer knows its range.
 
 Integers are unbounded here: a type's wrapping and overflow are spelt out with `wrap` and `fit`.
 """
@@ -178,21 +178,17 @@ class Terms:
 
     def mul(self, a: Term, b: Term) -> Term:
         a, b = (b, a) if a.value is not None or (b.value is None and b.id < a.id) else (a, b)
+        if b is self.one:
+            return a
         ends = [x * y for x in (a.lo, a.hi) for y in (b.lo, b.hi)]
-        return (
-            a
-            if b is self.one
-            else self._term("*", LONG, a, b, lo=0 if a is b and a.lo < 0 else min(ends), hi=max(ends))
-        )
+        return self._term("*", LONG, a, b, lo=0 if a is b and a.lo < 0 else min(ends), hi=max(ends))
 
     def floor_div(self, a: Term, divisor: int) -> Term:
         if a.op == "*" and a.args[1].value is not None and a.args[1].value % divisor == 0:
             return self.scale(a.args[0], a.args[1].value // divisor)
-        return (
-            a
-            if divisor == 1
-            else self._term("div", LONG, a, self.constant(divisor), lo=a.lo // divisor, hi=a.hi // divisor)
-        )
+        if divisor == 1:
+            return a
+        return self._term("div", LONG, a, self.constant(divisor), lo=a.lo // divisor, hi=a.hi // divisor)
 
     def floor_mod(self, a: Term, divisor: int) -> Term:
         if a.lo // divisor == a.hi // divisor:
@@ -203,9 +199,8 @@ class Terms:
         """`/` or `%`, which round towards zero. It is unspecified if `b` is zero."""
         if b.value and (a.lo >= 0 or a.hi <= 0):
             floor, sign = self.floor_div if symbol == "/" else self.floor_mod, 1 if a.lo >= 0 else -1
-            return self.scale(
-                floor(self.scale(a, sign), abs(b.value)), -sign if symbol == "/" and b.value < 0 else sign
-            )
+            magnitude = floor(self.scale(a, sign), abs(b.value))
+            return self.scale(magnitude, -sign if symbol == "/" and b.value < 0 else sign)
         if b.value and symbol == "%" and max(-a.lo, a.hi) < abs(b.value):
             return a
         if symbol == "%":

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from dflearn.flow.graph import Node, Outcome
 from dflearn.flow.span import Span
 from dflearn.ir.library import LibraryFunction
 from dflearn.ir.types import VOID, Signature, Type
-from dflearn.ir.values import Load, Place, Site, Term, Value, Variable, named
+from dflearn.ir.values import Constant, Load, Place, Site, Term, Value, Variable, named
 from dflearn.source import Source
 
 
@@ -64,7 +65,7 @@ class Transition:
 
 @dataclass(eq=False)
 class Instruction:
-    """With no more to it, an instruction does nothing. Within a statement, edges only lead forward."""
+    """One step of a function. This base class does nothing. Within a statement, edges only lead forward."""
 
     statement: Statement = field(init=False, repr=False)
     edges: tuple[Transition, ...] = field(init=False, repr=False, default=())
@@ -134,6 +135,11 @@ class Initialise(Instruction):
     @property
     def operands(self) -> tuple[Term, ...]:
         return tuple(value for _, value in self.items if isinstance(value, Value))
+
+    @property
+    def computed(self) -> tuple[Value, ...]:
+        """The values that only a run tells."""
+        return tuple(value for _, value in self.items if not isinstance(value, bytes | Constant))
 
     def writes(self) -> Iterator[tuple[Place, Site | None]]:
         yield named(self.variable), self.site
@@ -260,9 +266,16 @@ class Function:
     opening_lines: frozenset[int]
     labels: dict[str, Instruction]
 
+    @cached_property
+    def header(self) -> Site:
+        """The site that defines whatever has a value on entry and is no parameter."""
+        return self.entry.site if isinstance(self.entry, Enter) else self.outside
+
+    def site_of(self, parameter: Variable) -> Site:
+        return self.entry.parameters.get(parameter, self.outside) if isinstance(self.entry, Enter) else self.outside
+
     def instructions(self) -> Iterator[Instruction]:
-        for statement in self.statements:
-            yield from statement.instructions
+        return (instruction for statement in self.statements for instruction in statement.instructions)
 
 
 @dataclass(frozen=True, eq=False)

@@ -41,10 +41,10 @@ def parts(type: Array | Struct) -> Iterator[tuple[str, int, Type]]:
     return ((f".{member.name}", member.offset, member.type) for member in type.members.values())
 
 
-def holds_pointers(type: Type) -> bool:
-    if isinstance(type, Array | Struct):
-        return any(isinstance(field.type, Pointer) for field in fields(type))
-    return isinstance(type, Pointer)
+def pointer_fields(type: Type) -> list[int]:
+    if not isinstance(type, Array | Struct):
+        return [0] if isinstance(type, Pointer) else []
+    return [index for index, field in enumerate(fields(type)) if isinstance(field.type, Pointer)]
 
 
 def first_cell(type: Type, offset: int) -> int:
@@ -85,26 +85,12 @@ def cells_between(type: Type, start: int, end: int, every: bool) -> Iterator[int
             yield from (offset + inner for inner in cells_between(part, low, high, every))
 
 
-def starts_at(outer: Type, offset: int, inner: Type) -> bool:
-    """Whether an object of type `inner` begins `offset` bytes into one of type `outer`."""
-    if offset == 0 and outer == inner:
-        return True
-    if isinstance(outer, Array):
-        return starts_at(outer.element, offset % outer.element.size, inner)
-    if isinstance(outer, Struct):
-        return any(
-            starts_at(member.type, offset - member.offset, inner)
-            for member in outer.members.values()
-            if member.offset <= offset < member.offset + member.type.size
-        )
-    return False
-
-
-def starts_a_struct(type: Type, offset: int) -> bool:
-    """Whether some struct begins `offset` bytes into an object of the type."""
+def types_at(type: Type, offset: int) -> Iterator[Type]:
+    """The types of the objects that begin `offset` bytes into one of `type`, from the outermost in."""
+    if offset == 0:
+        yield type
     if isinstance(type, Array):
-        return starts_a_struct(type.element, offset % type.element.size)
-    if not isinstance(type, Struct):
-        return False
-    inside = (member for member in type.members.values() if 0 <= offset - member.offset < member.type.size)
-    return offset == 0 or any(starts_a_struct(member.type, offset - member.offset) for member in inside)
+        yield from types_at(type.element, offset % type.element.size)
+    for member in type.members.values() if isinstance(type, Struct) else ():
+        if 0 <= offset - member.offset < member.type.size:
+            yield from types_at(member.type, offset - member.offset)

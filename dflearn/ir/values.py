@@ -187,11 +187,20 @@ class Distance(Value):
         return (self.left, self.right)
 
 
-def root(place: Place) -> Variable | None:
-    """The variable that a place is part of, unless a pointer leads to it."""
+def whole(place: Place) -> Place:
+    """The variable or the pointee that a place is part of."""
     while isinstance(place, MemberOf | Element):
         place = place.base
-    return place.variable if isinstance(place, Named) else None
+    return place
+
+
+def root(place: Place) -> Variable | None:
+    """The variable that a place is part of, unless a pointer leads to it."""
+    return base.variable if isinstance(base := whole(place), Named) else None
+
+
+def uncast(value: Value) -> Value:
+    return uncast(value.operand) if isinstance(value, Convert) else value
 
 
 def member_of(place: Place) -> MemberOf | None:

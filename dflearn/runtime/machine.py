@@ -54,8 +54,9 @@ class Fault:
 
 
 class Machine:
-    """`on_transition` hears, in order, what ends up in `taken`. Only then can `on_flow` hear each flow.
+    """The interpreter, for one run.
 
+    `on_transition` hears, in order, what ends up in `taken`. Only then can `on_flow` hear each flow.
     `on_letter` hears what the executable's probes report.
     """
 
@@ -144,7 +145,7 @@ class Machine:
         """Globals and the test's memory count as defined at the entry's header, if it has one."""
         frame, regions = self.frame, self.executable.analysis.points_to.regions
         entry = frame.function
-        header = entry.entry.site.id if isinstance(entry.entry, code.Enter) else entry.outside.id
+        header = entry.header.id
         arguments = Arguments(self.executable, self.inputs, self.memory)
         for made in arguments.objects:
             undeclared = made.region.variable and made.region.variable.is_undeclared
@@ -153,8 +154,7 @@ class Machine:
             self.statics[static.variable] = self.memory.allocate(regions.of(static.variable), static.variable.type.size)
         for static in self._module.statics:
             made = self.statics[static.variable]
-            varying = (value for value in static.operands if not isinstance(value, values.Constant))
-            self._initialise(frame, static, made, tuple(map(self._static_value, varying)))
+            self._initialise(frame, static, made, tuple(map(self._static_value, static.computed)))
             made.writable = 0 if static.variable.storage is values.Storage.LITERAL else made.size
             self.tracker.define_all(frame, header, made)
         frame.arguments = tuple(arguments.values.values())
@@ -250,9 +250,8 @@ class Machine:
 
     def _enter_through(self, caller: Frame, call: code.Call, pointer: int, arguments: tuple[Any, ...]) -> None:
         if (name := self.function_at(pointer)) is None:
-            raise Trap(
-                "dangling-pointer" if pointer else "null-pointer", "it calls a pointer that leads to no function"
-            )
+            kind = "dangling-pointer" if pointer else "null-pointer"
+            raise Trap(kind, "it calls a pointer that leads to no function")
         function = self._module.functions.get(name)
         signature = function.signature if function else FUNCTIONS[name].signature
         if not fits(signature, call):
@@ -312,13 +311,13 @@ class Machine:
 
 
 def fits(signature: Signature, call: code.Call) -> bool:
+    """Whether a call through a pointer has the function's types. All pointers are alike."""
     wanted, passed = list(signature.parameters or ()), [argument.type for argument in call.arguments]
     if call.result:
         wanted, passed = [*wanted, signature.returns], [*passed, call.result.type]
-    alike = (
-        a == b or (isinstance(a, Pointer) and isinstance(b, Pointer)) for a, b in zip(wanted, passed, strict=False)
+    return len(wanted) == len(passed) and all(
+        a == b or (isinstance(a, Pointer) and isinstance(b, Pointer)) for a, b in zip(wanted, passed, strict=True)
     )
-    return len(wanted) == len(passed) and all(alike)
 
 
 def _no_result() -> Trap:

@@ -141,10 +141,8 @@ class Object:
 
     def is_padding(self, offset: int) -> bool:
         """Whether the byte lies between the members of a struct. A copy may read it, though it has no value."""
-        type = self.region.type
-        return len(self.region.fields) > 1 and not any(
-            True for _ in layout.cells_between(type, offset, offset + 1, True)
-        )
+        cells = layout.cells_between(self.region.type, offset, offset + 1, every=True)
+        return len(self.region.fields) > 1 and not list(cells)
 
     def check_member(self, pointer: MemberPointer, offset: int, size: int) -> None:
         """It is a fault for `size` bytes at an offset to lie outside the member that the pointer was taken from."""
@@ -187,7 +185,7 @@ class Memory:
             raise Trap("step-limit", f"it moved more memory than {self._work_limit:,} steps allow")
 
     def allocate(self, region: Region, size: int) -> Object:
-        self._claim(size + _BOOKKEEPING_BYTES, size)
+        self._reserve(size + _BOOKKEEPING_BYTES, size)
         number = next(self._numbers)
         made = self.objects[number] = Object((2 * number + 1) << OFFSET_BITS - 1, region, size)
         return made
@@ -199,10 +197,10 @@ class Memory:
     def reset(self, reused: Object, known: bool, size: int | None = None) -> None:
         """Make every byte zero, or unassigned."""
         size = reused.size if size is None else size
-        self._claim(size - reused.size, size)
+        self._reserve(size - reused.size, size)
         reused.clear(size, known)
 
-    def _claim(self, more: int, cleared: int) -> None:
+    def _reserve(self, more: int, cleared: int) -> None:
         self._used += more
         if self._used > limits.MEMORY_BYTES + _BOOKKEEPING_BYTES:
             raise Trap("memory", f"it needs more than the limit of {limits.MEMORY_BYTES:,} bytes of memory")

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 from dflearn.flow.graph import Edge
 from dflearn.ir import layout
 from dflearn.ir.analysis.regions import Kind, Region
-from dflearn.ir.code import Enter, Function
 from dflearn.ir.types import Array
 from dflearn.runtime.frames import Frame
 from dflearn.runtime.memory import OFFSET_BITS, Memory, Object
@@ -19,7 +18,7 @@ When a callee has read the cell, its header stands in as the definition, and the
 """
 Noted = tuple[Any, ...]
 """The sites of a use and of the definition that it saw, and the variable's name if the use has several."""
-Access = Callable[[Frame, int, Object, int], None]
+ReadOrWrite = Callable[[Frame, int, Object, int], None]
 
 CELLS_PER_STEP = 4
 
@@ -34,7 +33,7 @@ class Flow(NamedTuple):
 
 
 class Tracker:
-    """Its memory depends on the program and on its objects, and not on the number of steps.
+    """Notes each cell's last writer, and the flows from there. Its size does not grow with the number of steps.
 
     The translated code notes most uses itself, through `noter` and `decided`.
     """
@@ -111,7 +110,7 @@ class Tracker:
             writer = as_seen_now(writer)
             if writer[1] is not frame:
                 self._credit_callers(frame, writer, source, offset, key)
-                writer = _header(frame.function), frame, -frame.serial, writer
+                writer = frame.function.header.id, frame, -frame.serial, writer
         source.writers[key] = writer
         name = sites.renamed.get(site, name)
         for var in (name,) if name else self._names(frame, site, source, offset):
@@ -125,7 +124,7 @@ class Tracker:
         elif visit != frame.visit:
             self._c_use(use)
 
-    def each_cell(self, access: Access, frame: Frame, site: int, of: Object, start: int, size: int) -> None:
+    def each_cell(self, access: ReadOrWrite, frame: Frame, site: int, of: Object, start: int, size: int) -> None:
         """Apply `read` or `write` to a run of bytes."""
         if access == self.write and size == of.size:
             self.define_all(frame, site, of)
@@ -149,7 +148,7 @@ class Tracker:
         credited, source.last_read[key] = source.last_read.get(key, 0), self.newest_frame
         while frame is not writer[1] and frame.serial > credited and frame.caller and frame.call:
             site, frame = frame.call.use.id, frame.caller
-            definition, visit = writer[::2] if frame is writer[1] else (_header(frame.function), -frame.serial)
+            definition, visit = writer[::2] if frame is writer[1] else (frame.function.header.id, -frame.serial)
             for var in self._names(frame, site, source, offset):
                 self._note(frame, (site, definition, var), visit)
 
@@ -190,10 +189,6 @@ def as_seen_now(writer: Writer) -> Writer:
     return call.definition.id, frame, visit
 
 
-def _header(function: Function) -> int:
-    return function.entry.site.id if isinstance(function.entry, Enter) else function.outside.id
-
-
 def _is_region(frame: Frame, region: Region, source: Object) -> bool:
     if region.kind is Kind.ANY_ACTIVATION:
         return source.region.kind is Kind.LOCAL and source.region.variable is region.variable
@@ -207,6 +202,6 @@ def _is_pointee(frame: Frame, pointee: Region, field: int, source: Object, offse
     if passed >> OFFSET_BITS != source.address >> OFFSET_BITS:
         return False
     start, type = passed - source.address, source.region.type
-    if len(source.region.fields) > 1 and layout.starts_at(type, start, pointee.type.element):
+    if len(source.region.fields) > 1 and pointee.type.element in layout.types_at(type, start):
         return layout.field_index(type, start + pointee.fields[field].offset) == layout.field_index(type, offset)
     return layout.field_index(pointee.type, offset - start) == field

@@ -11,6 +11,7 @@ import dflearn
 from dflearn.feasibility.smt.solver import SmtSolver
 from dflearn.feasibility.symbolic import arithmetic
 from dflearn.feasibility.terms import Terms
+from dflearn.feasibility.work import Budget
 from dflearn.ir.types import Integer
 from dflearn.languages.c import standard
 
@@ -52,7 +53,7 @@ def test_constants_wrap_as_they_are_folded(symbol):
 
 @pytest.mark.parametrize("symbol", EXACT)
 def test_the_solvers_terms_wrap(symbol):
-    terms, smt = Terms(), SmtSolver(10**9)
+    terms, smt = Terms(), SmtSolver(Budget(10**9))
     x, y = terms.any_of(WRAPPING), terms.any_of(WRAPPING)
     result, safe = arithmetic.binary(terms, symbol, WRAPPING, x, y)
     for a, b in OPERANDS:

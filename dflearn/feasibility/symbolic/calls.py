@@ -5,25 +5,22 @@ from typing import Any
 
 from dflearn.feasibility.symbolic import loops
 from dflearn.feasibility.symbolic.evaluator import Evaluator, scalars
-from dflearn.feasibility.symbolic.flows import Flows
-from dflearn.feasibility.symbolic.formula import CUT, Activation, Formula
-from dflearn.feasibility.symbolic.memory import Hit, Memory, defined_at
+from dflearn.feasibility.symbolic.formula import CUT, Activation
+from dflearn.feasibility.symbolic.memory import Hit, defined_at
 from dflearn.feasibility.symbolic.state import Cases, Cell, Cells, Frame, Object, Record, State, regrouped
 from dflearn.feasibility.terms import Term
 from dflearn.ir.analysis.accesses import Location
 from dflearn.ir.code import Call, Function
 from dflearn.ir.types import LONG, Struct, Type
 from dflearn.ir.values import Storage
-from dflearn.runtime.sites import Sites
 
 
 class Calls:
-    def __init__(self, formula: Formula, sites: Sites, memory: Memory, flows: Flows, evaluator: Evaluator) -> None:
-        self._formula = formula
-        self._terms = formula.terms
-        self._sites = sites
-        self._memory = memory
-        self._flows = flows
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._formula = evaluator.formula
+        self._terms = evaluator.formula.terms
+        self._sites = evaluator.sites
+        self._memory = evaluator.memory
         self._evaluator = evaluator
         self._not_followed: dict[Function, list[Term]] = {}
 
@@ -58,13 +55,13 @@ class Calls:
             self._formula.note(CUT, state)
             return None
         self._not_followed.setdefault(callee, []).append(terms.and_(state.guard.term, state.alive))
-        self._flows.read_anything(state, frame, call.use.id, terms.true)
+        self._evaluator.flows.read_anything(state, frame, call.use.id, terms.true)
         below = analysis.calls.below(callee.name)
         for pair in analysis.flow.pairs if not self._sites.by_function else ():
             locations = (link.use.access.location for link in pair.links)
             shared = any(isinstance(location, Location) and not location.region.is_private for location in locations)
             if shared and not pair.shadowed and below & {pair.def_function, pair.use_function}:
-                self._flows.exercised(state, frame, pair.key, terms.true)
+                self._evaluator.flows.exercised(state, frame, pair.key, terms.true)
         writer = defined_at(terms, call.definition.id, frame)
         for made, field in loops.fields_of(self._memory, frame, loops.written_by(analysis, [call])):
             self._memory.scramble(state, Hit(terms.true, made, field, terms.zero), writer)

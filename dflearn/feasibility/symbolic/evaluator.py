@@ -35,14 +35,14 @@ class Spot(NamedTuple):
 
 
 class Evaluator:
-    """A struct's value is a dict of its cells by offset."""
+    """Evaluates values and places in a symbolic state. A struct's value is a dict of its cells by offset."""
 
     def __init__(self, formula: Formula, sites: Sites, memory: Memory, flows: Flows) -> None:
-        self._formula = formula
+        self.formula = formula
         self._terms = formula.terms
-        self._memory = memory
-        self._flows = flows
-        self._regions = sites.analysis.points_to.regions
+        self.memory = memory
+        self.flows = flows
+        self.sites = sites
         self.effects = {effect.site: effect for own in sites.analysis.effects.own.values() for effect in own}
         self.observed: dict[values.Load, MemoryEffect] = {}
         """What the loads of a query's predicate can touch. They are no uses, and so have no site."""
@@ -55,13 +55,13 @@ class Evaluator:
 
     def require(self, state: State, condition: Term, fault: str) -> None:
         """Unless the condition holds, the statement does what `fault` says, and the run ends."""
-        state.alive = self._terms.and_(state.alive, self._formula.check(state, condition, fault))
+        state.alive = self._terms.and_(state.alive, self.formula.check(state, condition, fault))
 
     def _unless_faulted(self, safe: Term, value: Any, type: Type) -> Any:
         """A formula that is to explain can switch a fault off. The value that caused it is then anything."""
-        if self._formula.labels is None or not self._formula.at or safe is self._terms.true:
+        if self.formula.labels is None or not self.formula.at or safe is self._terms.true:
             return value
-        return merged(self._terms, safe, value, self._memory.anything(type))
+        return merged(self._terms, safe, value, self.memory.anything(type))
 
     def truth(self, value: Any) -> Term:
         terms = self._terms
@@ -121,7 +121,7 @@ class Evaluator:
         match place:
             case values.Named():
                 found = self.object_of(frame, place.variable)
-                return Spot(self._memory.address_of(found), terms.true, found)
+                return Spot(self.memory.address_of(found), terms.true, found)
             case values.MemberOf():
                 base = self.spot(state, frame, place.base)
                 address = self._moved(base.address, terms.one, place.member.offset)
@@ -136,24 +136,19 @@ class Evaluator:
 
     def _hits(self, state: State, spot: Spot, effect: MemoryEffect | None, offset: int, type: Type) -> list[Hit]:
         """Where the scalar at `offset` in the spot can be. A run goes on only if it is in one of those places."""
-        terms, memory, address = self._terms, self._memory, self._moved(spot.address, self._terms.one, offset)
+        terms, memory, address = self._terms, self.memory, self._moved(spot.address, self._terms.one, offset)
+        size = terms.constant(type.size)
         if spot.object:
             field = layout.field_index(spot.object.region.type, spot.first_cell + offset)
             hit = Hit(terms.true, spot.object, field, address.offset)
-            fits = spot.fits if spot.object.size.value else terms.and_(spot.fits, memory.in_bounds(hit, type.size))
+            fits = spot.fits if spot.object.size.value else terms.and_(spot.fits, memory.in_bounds(hit, size))
             self.require(state, fits, "goes outside an array")
             return [hit]
         assert effect
         part = effect._replace(targets=frozenset(target.moved(offset) for target in effect.targets), type=type)
-        return self.hits_at(state, address, part, spot.fits)
-
-    def hits_at(self, state: State, address: Address, effect: MemoryEffect, fits: Term) -> list[Hit]:
-        terms, memory = self._terms, self._memory
-        hits = list(memory.hits(address, effect, effect.type))
-        valid = [
-            terms.and_(hit.when, memory.in_bounds(hit, effect.type.size), memory.exists(state, hit)) for hit in hits
-        ]
-        self.require(state, terms.and_(fits, terms.or_(*valid, memory.untracked(address))), BAD_POINTER)
+        hits = list(memory.hits(address, part))
+        valid = [terms.and_(hit.when, memory.in_bounds(hit, size), memory.exists(state, hit)) for hit in hits]
+        self.require(state, terms.and_(spot.fits, terms.or_(*valid, memory.untracked(address))), BAD_POINTER)
         return hits
 
     def _load(self, state: State, frame: Frame, load: values.Load) -> Any:
@@ -165,14 +160,14 @@ class Evaluator:
         return self._unless_faulted(found[0].known, found[0].value, load.type)
 
     def _read(self, state: State, frame: Frame, spot: Spot, load: values.Load, offset: int, type: Type) -> Cell:
-        terms, memory, site = self._terms, self._memory, load.site
+        terms, memory, site = self._terms, self.memory, load.site
         effect = self.effects.get(site) if site else self.observed.get(load)
         hits = self._hits(state, spot, effect, offset, type)
         found = [(hit.when, memory.read(state, frame, id_of(site), hit, type)) for hit in hits]
         if effect and ((untracked := memory.untracked(spot.address)) is not terms.false or not found):
             memory.lose_track(state, untracked)
             if site:
-                self._flows.read_anything(state, frame, site.id, untracked)
+                self.flows.read_anything(state, frame, site.id, untracked)
             found.append((untracked, Cell(memory.anything(type), terms.true, {})))
         result = found.pop()[1]._replace(writer={})
         for when, cell in found:
@@ -185,13 +180,9 @@ class Evaluator:
     def store(self, state: State, frame: Frame, spot: Spot, type: Type, value: Any, site: Site | None) -> None:
         writer = defined_at(self._terms, id_of(site), frame)
         for offset, part in scalars(type):
-            cell = (
-                value[offset]._replace(writer=writer)
-                if isinstance(type, Struct)
-                else Cell(value, self._terms.true, writer)
-            )
+            cell = value[offset] if isinstance(type, Struct) else Cell(value, self._terms.true, {})
             for hit in self._hits(state, spot, self.effects.get(site) if site else None, offset, part):
-                self._memory.write(state, hit, part, cell)
+                self.memory.write(state, hit, part, cell._replace(writer=writer))
 
 
 def id_of(site: Site | None) -> int | None:
@@ -200,13 +191,10 @@ def id_of(site: Site | None) -> int | None:
 
 def scalars(type: Type, offset: int = 0) -> Iterator[tuple[int, Type]]:
     """Each scalar in a value of the type, with its offset."""
-    if isinstance(type, Struct):
-        for member in type.members.values():
-            yield from scalars(member.type, offset + member.offset)
-    elif isinstance(type, Array):
-        if (type.length or 0) > _MOST_CELLS_COPIED:
-            raise TooLarge
-        for index in range(type.length or 0):
-            yield from scalars(type.element, offset + index * type.element.size)
+    if isinstance(type, Array) and (type.length or 0) > _MOST_CELLS_COPIED:
+        raise TooLarge
+    if isinstance(type, Array | Struct):
+        for _, inner, part in layout.parts(type):
+            yield from scalars(part, offset + inner)
     else:
         yield offset, type

@@ -9,12 +9,12 @@ from typing import Any
 from dflearn.coverage.tours import Tours
 from dflearn.feasibility.symbolic import loops
 from dflearn.feasibility.symbolic.calls import Calls
-from dflearn.feasibility.symbolic.effects import Effects
 from dflearn.feasibility.symbolic.evaluator import Evaluator
 from dflearn.feasibility.symbolic.flows import Flows, header_of
 from dflearn.feasibility.symbolic.formula import CUT, FINISHED, Formula
 from dflearn.feasibility.symbolic.history import History, Recorder
 from dflearn.feasibility.symbolic.inputs import Inputs
+from dflearn.feasibility.symbolic.instructions import Instructions
 from dflearn.feasibility.symbolic.keyboard import Keyboard
 from dflearn.feasibility.symbolic.library import Library
 from dflearn.feasibility.symbolic.loops import Loop
@@ -49,23 +49,21 @@ class Executor:
         self._evaluator = Evaluator(formula, sites, self._memory, self._flows)
         self._inputs = Inputs(formula, regions, self._memory)
         keyboard = Keyboard(formula)
-        library = Library(
-            formula, regions, self._memory, self._flows, self._evaluator, self._inputs, keyboard, sites.whole
-        )
+        library = Library(self._evaluator, self._inputs, keyboard)
         self._visits = count(1)
         self._nested = cache(lambda name: loops.nested(self._analysis.flow.graphs[name]))
         self._written = cache(lambda loop: loops.written_by(self._analysis, _instructions(loop.nodes)))
-        self._calls = Calls(formula, sites, self._memory, self._flows, self._evaluator)
+        self._calls = Calls(self._evaluator)
         probes = executable.probes
         self._history = Recorder(formula, probes, self._evaluator) if probes else History()
-        self._effects = Effects(formula, sites, self._memory, self._evaluator, library)
+        self._instructions = Instructions(self._evaluator, library)
 
     def run(self) -> None:
         terms, entry = self._terms, self._analysis.calls.entry
         state = State(Guard(terms.true, None, terms.true, 0), terms.true, {})
         frame = self._frame(entry, None, None)
         header = {header_of(frame): terms.true}
-        self._effects.set_up_statics(state, frame, header)
+        self._instructions.set_up_statics(state, frame, header)
         if self._interface.takes_arguments:
             frame.arguments = tuple(self._inputs.arguments(entry.parameters, header))
         else:
@@ -100,10 +98,9 @@ class Executor:
             region = self._regions.of(variable)
             made = memory.allocate(region, terms.constant(variable.type.size), memory.zeros(region, False), {})
             made.frame, frame.objects[variable] = frame, made
-        sites = function.entry.parameters if isinstance(function.entry, code.Enter) else {}
         for parameter, argument in zip(function.parameters, frame.arguments, strict=True):
             if argument is not None:
-                self._evaluator.assign(state, frame, parameter, argument, sites.get(parameter, function.outside))
+                self._evaluator.assign(state, frame, parameter, argument, function.site_of(parameter))
         entry = self._analysis.flow.graphs[function.name].entry
         self._flows.moved(state, frame, Move(entry))
         waiting: Waiting = defaultdict(list, {entry: [state]})
@@ -152,7 +149,7 @@ class Executor:
                 self._formula.note(CUT, state)
 
     def _node(self, node: Node, state: State, waiting: Waiting, frame: Frame) -> None:
-        if self._effects.is_spent:
+        if self._instructions.is_spent:
             self._formula.note(CUT, state)
             return
         terms, by_line = self._terms, self._analysis.flow.conventions.level == "line"
@@ -162,7 +159,7 @@ class Executor:
         for instruction in _instructions((node,)):
             if not (states := reached.pop(instruction, None)):
                 continue
-            self._effects.steps += 1
+            self._instructions.steps += 1
             statement, state = instruction.statement, join(terms, states)
             self._formula.at = (statement, *frame.calls)
             if instruction is statement.instructions[0]:
@@ -202,7 +199,7 @@ class Executor:
         self._history.arrived(state, frame, instruction)
         match instruction:
             case code.Branch():
-                truth = self._effects.condition(state, frame, instruction)
+                truth = self._instructions.condition(state, frame, instruction)
                 self._history.evaluated(state, instruction)
                 for edge, literal in zip(instruction.edges, (truth, terms.not_(truth)), strict=True):
                     if literal is not terms.false:
@@ -211,7 +208,7 @@ class Executor:
             case code.Call():
                 after = self._call(state, frame, instruction)
             case _:
-                self._effects.apply(state, frame, instruction)
+                self._instructions.apply(state, frame, instruction)
                 self._history.evaluated(state, instruction)
         if after and instruction.edges:
             yield instruction.edges[0], after

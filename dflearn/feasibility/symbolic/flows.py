@@ -11,7 +11,6 @@ from dflearn.flow.graph import Edge
 from dflearn.flow.pairs import PairKey, key_of
 from dflearn.ir import layout
 from dflearn.ir.analysis.regions import Kind
-from dflearn.ir.code import Enter
 from dflearn.ir.types import Array
 from dflearn.runtime.sites import Sites
 from dflearn.runtime.trace import Move
@@ -80,7 +79,7 @@ class Flows:
             if region.kind is Kind.POINTEE and region.variable and isinstance(region.type, Array):
                 passed, type = frame.arguments[frame.function.parameters.index(region.variable)], source.region.type
                 start = passed.offset.value
-                is_plain = start is not None and layout.starts_at(type, start, region.type.element)
+                is_plain = start is not None and region.type.element in layout.types_at(type, start)
                 if not is_plain or layout.field_index(type, start + region.fields[index].offset) == field:
                     yield region.name_of(index), terms.eq(passed.object, terms.constant(source.number))
 
@@ -128,5 +127,4 @@ class Flows:
 
 
 def header_of(frame: Frame) -> Record:
-    entry = frame.function.entry
-    return Record(entry.site.id if isinstance(entry, Enter) else frame.function.outside.id, frame, frame.first_visit)
+    return Record(frame.function.header.id, frame, frame.first_visit)

@@ -8,14 +8,12 @@ from typing import Any
 
 from dflearn.feasibility.symbolic import arithmetic
 from dflearn.feasibility.symbolic.evaluator import BAD_POINTER, OVERFLOWS, UNASSIGNED, Evaluator
-from dflearn.feasibility.symbolic.flows import Flows
-from dflearn.feasibility.symbolic.formula import Formula, Valuation
+from dflearn.feasibility.symbolic.formula import Valuation
 from dflearn.feasibility.symbolic.inputs import Inputs, number_as_input
 from dflearn.feasibility.symbolic.keyboard import Keyboard
-from dflearn.feasibility.symbolic.memory import Hit, Memory, defined_at
+from dflearn.feasibility.symbolic.memory import Hit, defined_at
 from dflearn.feasibility.symbolic.state import Address, Cell, Cells, Frame, State, merged
 from dflearn.feasibility.terms import Term
-from dflearn.ir.analysis.regions import Regions
 from dflearn.ir.code import ArgumentEffect, LibraryCall
 from dflearn.ir.library import Reading
 from dflearn.ir.types import CHAR, INT, LONG, UCHAR, Array, Floating, Integer, Number, Pointer, is_character
@@ -37,26 +35,13 @@ class _Call:
 
 
 class Library:
-    def __init__(
-        self,
-        formula: Formula,
-        regions: Regions,
-        memory: Memory,
-        flows: Flows,
-        evaluator: Evaluator,
-        inputs: Inputs,
-        keyboard: Keyboard,
-        whole: bool,
-    ) -> None:
-        self._formula = formula
-        self._terms = formula.terms
-        self._regions = regions
-        self._memory = memory
-        self._flows = flows
+    def __init__(self, evaluator: Evaluator, inputs: Inputs, keyboard: Keyboard) -> None:
         self._evaluator = evaluator
+        self._formula = evaluator.formula
+        self._terms = evaluator.formula.terms
+        self._memory = evaluator.memory
         self._inputs = inputs
         self._keyboard = keyboard
-        self._whole = whole
 
     def call(self, state: State, frame: Frame, instruction: LibraryCall, arguments: list[Any]) -> Any:
         call, reading = _Call(state, frame, instruction, arguments), instruction.function.reads_test
@@ -109,8 +94,7 @@ class Library:
         effect = instruction.uses.get(argument) or instruction.definitions[argument]
         valid = [memory.untracked(call.arguments[argument]), terms.eq(size, terms.zero)]
         for hit in self._hits(call, argument, effect):
-            fits = terms.and_(terms.le(terms.zero, hit.offset), terms.le(terms.add(hit.offset, size), hit.object.size))
-            valid.append(terms.and_(hit.when, fits, memory.exists(state, hit)))
+            valid.append(terms.and_(hit.when, memory.in_bounds(hit, size), memory.exists(state, hit)))
             if argument in instruction.uses and hit.field is not None and is_character(effect.type):
                 known = memory.peek(state, hit, effect.type).known
                 self._evaluator.require(state, terms.implies(hit.when, known), UNASSIGNED)
@@ -118,20 +102,20 @@ class Library:
 
     def _hits(self, call: _Call, argument: int, effect: ArgumentEffect) -> list[Hit]:
         reached = self._evaluator.effects[effect.site]
-        hits = self._memory.hits(call.arguments[argument], reached, reached.type)
+        hits = self._memory.hits(call.arguments[argument], reached)
         return [hit if isinstance(reached.type, Number | Pointer) else hit._replace(field=None) for hit in hits]
 
     def _use(self, call: _Call, argument: int, effect: ArgumentEffect) -> None:
         terms, state, unknown = self._terms, call.state, [self._memory.untracked(call.arguments[argument])]
         remembers = call.instruction.function.remembers
         for hit in self._hits(call, argument, effect) if not remembers or argument else ():
-            if hit.field is not None and self._whole:
+            if hit.field is not None and self._evaluator.sites.whole:
                 writer = state.get((hit.object, hit.field, "writer"))
-                self._flows.read(state, call.frame, effect.site.id, hit.object, hit.field, writer, hit.when)
+                self._evaluator.flows.read(state, call.frame, effect.site.id, hit.object, hit.field, writer, hit.when)
             elif not hit.object.region.is_hidden or call.frame.caller:
                 unknown.append(hit.when)
         if (when := terms.true if remembers else terms.or_(*unknown)) is not terms.false:
-            self._flows.read_anything(state, call.frame, effect.site.id, when)
+            self._evaluator.flows.read_anything(state, call.frame, effect.site.id, when)
 
     def _fill(self, call: _Call, argument: int, effect: ArgumentEffect, name: str | None, given: Term) -> list[Term]:
         """Any values are written. If they come from the test, under `name`, a model says which. Gives the first."""
@@ -223,7 +207,8 @@ class Library:
     def _allocate(self, call: _Call) -> Address:
         terms, memory, instruction, arguments = self._terms, self._memory, call.instruction, call.arguments
         assert instruction.allocates
-        region, function, size = self._regions.heap(instruction), instruction.function, self._size(call)
+        region = self._evaluator.sites.analysis.points_to.regions.heap(instruction)
+        function, size = instruction.function, self._size(call)
         is_filled = instruction.allocates.role is Role.DEFINITION
         writer = defined_at(terms, instruction.allocates.id if is_filled else None, call.frame)
         made = memory.allocate(region, size, memory.zeros(region, known=False), {})
@@ -276,9 +261,8 @@ class Library:
 
     def _among(self, code: Term, members: str) -> Term:
         flags = "".join("1" if chr(number) in members else "0" for number in range(128))
-        return self._terms.or_(
-            *(self._terms.within(code, run.start(), run.end() - 1) for run in re.finditer("1+", flags))
-        )
+        runs = (self._terms.within(code, run.start(), run.end() - 1) for run in re.finditer("1+", flags))
+        return self._terms.or_(*runs)
 
     def _length(self, call: _Call, argument: int = 0) -> Term:
         terms, effect = self._terms, call.instruction.uses[argument]

@@ -10,7 +10,7 @@ from dflearn.flow.worklist import components, reverse_postorder
 from dflearn.ir.analysis.analyse import ModuleAnalysis
 from dflearn.ir.analysis.effects import WRITES
 from dflearn.ir.analysis.regions import Region, cells
-from dflearn.ir.code import Call, Instruction
+from dflearn.ir.code import Instruction
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +44,7 @@ def written_by(analysis: ModuleAnalysis, instructions: Iterable[Instruction]) ->
     """The fields that the instructions, and the functions that they call, can write."""
     found: set[tuple[Region, int]] = set()
     for instruction in instructions:
-        by_callee = analysis.effects.by_callee[instruction] if isinstance(instruction, Call) else []
-        for effect in analysis.effects.own[instruction] + by_callee:
+        for effect in analysis.effects.of(instruction):
             for origin in analysis.points_to.origins(effect.targets) if effect.site.role in WRITES else ():
                 found.update(cell[:2] for cell in cells(origin, effect.type)[0])
     return found

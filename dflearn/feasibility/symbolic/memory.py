@@ -6,6 +6,7 @@ from functools import cache
 from itertools import count
 from typing import Any, NamedTuple
 
+from dflearn.feasibility.symbolic import arithmetic
 from dflearn.feasibility.symbolic.flows import Flows
 from dflearn.feasibility.symbolic.formula import GUESS, Formula
 from dflearn.feasibility.symbolic.state import (
@@ -84,9 +85,7 @@ class Memory:
         return lambda field, _: Cell(self.zero(region.fields[field].type), truth, {})
 
     def zero(self, type: Type) -> Scalar:
-        if isinstance(type, Pointer):
-            return self.null
-        return self._terms.zero if isinstance(type, Integer) else self._terms.constant(0.0, type)
+        return self.null if isinstance(type, Pointer) else arithmetic.constant(self._terms, 0, type)
 
     def anything(self, type: Type) -> Scalar:
         terms = self._terms
@@ -109,9 +108,9 @@ class Memory:
 
         return at
 
-    def hits(self, address: Address, effect: MemoryEffect, type: Type) -> Iterator[Hit]:
+    def hits(self, address: Address, effect: MemoryEffect) -> Iterator[Hit]:
         """The objects that an access can reach, among those that the analysis allows for its site."""
-        terms, offset = self._terms, address.offset
+        terms, offset, size = self._terms, address.offset, effect.type.size
         fields: dict[Region, set[int | None]] = defaultdict(set)
         for origin in self._points_to.origins(effect.targets):
             touched, sure = cells(origin, effect.type)
@@ -126,10 +125,7 @@ class Memory:
             elif offset.value is not None:
                 if (field := layout.field_index(region.type, offset.value)) in possible:  # Or it has left its member.
                     yield Hit(when, found, field, offset)
-            elif (
-                len(alike := sorted(f for f in possible if f is not None and region.fields[f].type.size == type.size))
-                == 1
-            ):
+            elif len(alike := sorted(f for f in possible if f is not None and region.fields[f].type.size == size)) == 1:
                 yield Hit(when, found, alike[0], offset)
             elif alike and all(region.fields[field].cells == 1 for field in alike):
                 for field in alike:
@@ -141,11 +137,9 @@ class Memory:
     def untracked(self, address: Address) -> Term:
         return self._terms.le(self._terms.constant(UNTRACKED), address.object)
 
-    def in_bounds(self, hit: Hit, size: int) -> Term:
+    def in_bounds(self, hit: Hit, size: Term) -> Term:
         terms = self._terms
-        return terms.and_(
-            terms.le(terms.zero, hit.offset), terms.le(terms.add(hit.offset, terms.constant(size)), hit.object.size)
-        )
+        return terms.and_(terms.le(terms.zero, hit.offset), terms.le(terms.add(hit.offset, size), hit.object.size))
 
     def free(self, state: State, address: Address) -> Term:
         """Gives the condition that the address is NULL, or that of an allocation which had not been freed."""
@@ -188,13 +182,11 @@ class Memory:
         key = hit.object, hit.field
         if self._sites.whole:
             state.memory[*key, "writer"] = merged(terms, hit.when, cell.writer, state.get((*key, "writer")))
-        cell, held = (
-            Cell(self._as(cell.value, held_type), cell.known, {} if self._sites.whole else cell.writer),
-            state.get(key),
-        )
-        state.memory[key] = (
-            held.written(hit.when, hit.offset, cell) if isinstance(held, Cells) else merged(terms, hit.when, cell, held)
-        )
+        cell = Cell(self._as(cell.value, held_type), cell.known, {} if self._sites.whole else cell.writer)
+        if isinstance(held := state.get(key), Cells):
+            state.memory[key] = held.written(hit.when, hit.offset, cell)
+        else:
+            state.memory[key] = merged(terms, hit.when, cell, held)
 
     def replace(self, state: State, found: Object, cell: Callable[[int, Term], Cell], writer: Cases) -> None:
         """Give a whole object new contents."""

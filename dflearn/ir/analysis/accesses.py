@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from dflearn import limits
@@ -66,15 +67,11 @@ class Accesses:
             self._collect_cells()
         self.of: dict[Instruction, list[Access]] = {}
         count = 0
-        for function in calls.functions:
-            for instruction in function.instructions():
-                self.of[instruction] = self._merged(
-                    self._effects_in_scope(instruction), blocks.node_of[instruction.statement]
-                )
-                if (count := count + len(self.of[instruction])) > limits.TOKENS:
-                    raise DflearnError(
-                        f"The program has more definitions and uses than the limit of {limits.TOKENS:,}."
-                    )
+        for instruction in calls.instructions():
+            in_scope = effects.own[instruction] if self._whole_program else effects.of(instruction)
+            self.of[instruction] = self._merged(in_scope, blocks.node_of[instruction.statement])
+            if (count := count + len(self.of[instruction])) > limits.TOKENS:
+                raise DflearnError(f"The program has more definitions and uses than the limit of {limits.TOKENS:,}.")
         everything = {access.location: None for accesses in self.of.values() for access in accesses}
         for function in calls.functions:
             own = {access.location: None for i in function.instructions() for access in self.of[i]}
@@ -103,19 +100,12 @@ class Accesses:
     def _in_scope(self, targets: Targets) -> Targets:
         return self._points_to.origins(targets) if self._whole_program else targets
 
-    def _effects_in_scope(self, instruction: Instruction) -> list[MemoryEffect]:
-        own = self._effects.own[instruction]
-        if isinstance(instruction, Call) and not self._whole_program:
-            return own + self._effects.by_callee[instruction]
-        return own
-
     def _collect_cells(self) -> None:
-        for effects in (*self._effects.own.values(), *self._effects.by_callee.values()):
-            for effect in effects:
-                for target in effect.targets | self._in_scope(effect.targets):
-                    for cell in cells(target, effect.type)[0]:
-                        if cell.offset is not None and cell.region.fields[cell.field].cells != 1:
-                            self._named_cells[cell.region, cell.field].add(cell.offset)
+        for _, targets, type, _ in chain.from_iterable(map(self._effects.of, self._calls.instructions())):
+            for target in targets | self._in_scope(targets):
+                for cell in cells(target, type)[0]:
+                    if cell.offset is not None and cell.region.fields[cell.field].cells != 1:
+                        self._named_cells[cell.region, cell.field].add(cell.offset)
 
     def own_terms(self, target: Target, type: Type) -> dict[Location, bool]:
         """As `locations` for one target, but `*p` stays `*p` in program scope too."""
@@ -140,21 +130,17 @@ class Accesses:
         others = [] if count and count == sum(0 <= offset < size for offset in named) else [Location(region, field)]
         return [Location(region, field, offset) for offset in sorted(named)] + others
 
-    def access(self, site: Site, location: Location, node: Node, certain: bool = True) -> Access:
+    def _access(self, site: Site, location: Location, node: Node, certain: bool = True) -> Access:
         kind = self._kinds[site.role]
-        return Access(
-            location.name, kind, node, location, site.span, site.id, certain, node.edges if kind == "p" else ()
-        )
+        edges = node.edges if kind == "p" else ()
+        return Access(location.name, kind, node, location, site.span, site.id, certain, edges)
 
     def _merged(self, effects: list[MemoryEffect], node: Node) -> list[Access]:
-        return list(
-            {
-                self.access(site, location, node, sure and (certain or _only(found, site))): None
-                for site, targets, type, sure in effects
-                for found in [self.locations(targets, type)]
-                for location, certain in found.items()
-            }
-        )
+        accesses: dict[Access, None] = {}
+        for site, targets, type, sure in effects:
+            for location, certain in (found := self.locations(targets, type)).items():
+                accesses[self._access(site, location, node, sure and (certain or _only(found, site)))] = None
+        return list(accesses)
 
     def _add_steps(self, function: Function) -> None:
         """Each instruction is a step of its node."""
@@ -196,11 +182,9 @@ class Accesses:
         return {cell[:2] for origin in origins for cell in cells(origin, field.type)[0]}
 
     def _add_entry(self, function: Function, locations: list[Location]) -> None:
-        header = function.entry if isinstance(function.entry, Enter) else None
-        sites = header.parameters if header else {}
         graph, accesses = self._blocks.graphs[function.name], []
         for parameter in function.parameters:
-            site, region = sites.get(parameter, function.outside), self._points_to.regions.of(parameter)
+            site, region = function.site_of(parameter), self._points_to.regions.of(parameter)
             pointee = self._points_to.regions.pointee(parameter)
             effects = [] if parameter.is_array else [MemoryEffect(site, region.start, region.type)]
             if pointee and len(pointee.fields) == 1 and not self._whole_program:
@@ -210,15 +194,16 @@ class Accesses:
         for location in self._with_a_value_on_entry(function, locations):
             owner = location.region.variable
             undeclared = owner is not None and owner.is_undeclared and function is self._calls.entry
-            site = header.site if header and not undeclared else function.outside
-            site = sites.get(owner, site) if owner else site
-            accesses += [] if location in given else [self.access(site, location, graph.entry)]
+            site = function.outside if undeclared else function.header
+            if owner and owner in function.parameters and not owner.is_undeclared:
+                site = function.site_of(owner)
+            accesses += [] if location in given else [self._access(site, location, graph.entry)]
         # The first values of globals and of the test's memory are given once, however often the entry calls itself.
         reentered = self._whole_program and function.name in self._calls.recursive
         preceding = {a: None for a in accesses if a.kind == "outside" or (reentered and a.location not in given)}
         graph.given.extend(preceding)
-        if header:
-            self.of[header] = [access for access in accesses if access not in preceding]
+        if isinstance(function.entry, Enter):
+            self.of[function.entry] = [access for access in accesses if access not in preceding]
 
     def _with_a_value_on_entry(self, function: Function, locations: list[Location]) -> Iterator[Location]:
         calls = self._calls

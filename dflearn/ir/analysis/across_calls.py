@@ -1,4 +1,4 @@
-"""Reaching definitions in program scope.
+"""Reaching definitions in program scope: an interprocedural analysis by function summaries.
 
 Each function is first reduced to what a call of it generates and kills, so that a return goes back only to
 its own caller. Then the definitions that reach the calls flow down into the callees.
@@ -64,8 +64,7 @@ class AcrossCalls:
         """The writes to `*p` that a call may be certain to make. They can kill, whatever other callers pass."""
         found = set()
         for instruction in function.instructions():
-            by_callee = self._effects.by_callee[instruction] if isinstance(instruction, Call) else []
-            for effect in self._effects.own[instruction] + by_callee:
+            for effect in self._effects.of(instruction):
                 for target in effect.targets if effect.site.role is Role.DEFINITION else ():
                     if target.region.kind is Kind.POINTEE:
                         found.add((target, effect.type))
@@ -101,35 +100,27 @@ class AcrossCalls:
         if not isinstance(instruction, Call):
             return
         self._before[instruction] = self._summariser.transfer(state)
-        pointers = self._points_to.states.get(instruction, {})
-        callees = self._points_to.callees(instruction, pointers)
-        returned = 0 if self._is_direct(instruction) else self._all_markers
+        pointers, callees = self._points_to.states[instruction], self._points_to.callees(instruction)
+        # A pointer may also lead to the library, which kills nothing.
+        is_direct = len(self._points_to.pointers(instruction.callee, pointers)) == len(callees) == 1
+        returned = 0 if is_direct else self._all_markers
         for callee in callees:
             returned |= self._returned[callee.name]
-        for target, type in self._pointees[callees[0].name] if self._is_direct(instruction) else ():
+        for target, type in self._pointees[callees[0].name] if is_direct else ():
             own = self._accesses.own_terms(target, type)
             if all(certain and not returned >> self._markers[here] & 1 for here, certain in own.items()):
                 passed = self._points_to.at_call(target, callees[0], instruction, pointers)
                 self._kill_pointee(passed, type, state)
-                state |= {
-                    here: Reach(False) for here, certain in self._accesses.locations(passed, type).items() if certain
-                }
+                _kill(self._accesses.locations(passed, type), state)
         for location in self._through[instruction][1]:
             marker = 1 << self._markers[location]
             made = Reach(False, brought=frozenset(members(returned & self._definitions.of[location] & ~marker)))
             state[location] = state.get(location, UNTOUCHED).join(made) if returned & marker else made
 
-    def _is_direct(self, call: Call) -> bool:
-        """Whether it has one callee. A pointer may also lead to the library, which kills nothing."""
-        pointers = self._points_to.states.get(call, {})
-        return len(self._points_to.pointers(call.callee, pointers)) == len(self._points_to.callees(call, pointers)) == 1
-
     def _kill_pointee(self, targets: Targets, type: Type, state: State) -> None:
         for target in targets if len(targets) == 1 else ():
             if target.region.kind is Kind.POINTEE:
-                state |= {
-                    here: Reach(False) for here, certain in self._accesses.own_terms(target, type).items() if certain
-                }
+                _kill(self._accesses.own_terms(target, type), state)
 
     def _solve_top_down(self) -> dict[str, int]:
         """Gives the definitions that precede each function."""
@@ -141,7 +132,11 @@ class AcrossCalls:
                 for location in self._through[call][0]:
                     read |= self._definitions.of[location]
                 reaching = self._before.get(call, Transfer())(self._reaching[self._blocks.node_of[call.statement]])
-                for callee in self._points_to.callees(call, self._points_to.states.get(call, {})):
+                for callee in self._points_to.callees(call):
                     yield callee.name, reaching & read
 
         return solve(Problem(self._calls.top_down, self._summariser.on_entry, flow, or_))
+
+
+def _kill(locations: dict[Location, bool], state: State) -> None:
+    state |= {location: Reach(False) for location, certain in locations.items() if certain}

@@ -25,15 +25,14 @@ def in_a_program(analysis: ModuleAnalysis) -> tuple[Anomaly, ...]:
 
 
 class _Events:
-    """Freed memory is followed in two ways: as a region that is one object, and by where the freed pointer is kept."""
+    """Each instruction's events. Freed memory is followed as a region that is one object, and by who holds it."""
 
     def __init__(self, analysis: ModuleAnalysis) -> None:
         self._analysis = analysis
         self._points_to = analysis.points_to
         self._never_return: set[str] = set()
         self._freed_parameters: set[Variable] = set()
-        steps_of_all = (step for function in analysis.calls.functions for step in function.instructions())
-        assigned = {values.root(step.place) for step in steps_of_all if isinstance(step, Assign)}
+        assigned = {values.root(step.place) for step in analysis.calls.instructions() if isinstance(step, Assign)}
         parameters = {it for function in analysis.calls.functions for it in function.parameters if not it.is_addressed}
         self._constant_parameters = parameters - assigned
         for name in reversed(analysis.calls.top_down):
@@ -41,9 +40,7 @@ class _Events:
             steps = reverse_postorder([function.entry], self._successors)
             if not any(isinstance(step, Return) for step in steps):
                 self._never_return.add(name)
-            freed = (
-                region for step in steps for pointer in self._freed(step) for region in self._regions(step, pointer)
-            )
+            freed = (it for step in steps for pointer in self._freed(step) for it in self._regions(step, pointer))
             self._freed_parameters |= {it.variable for it in freed if it.variable and it.kind is Kind.POINTEE}
 
     def finder(self, function: Function) -> Finder[Instruction | None]:
@@ -53,9 +50,7 @@ class _Events:
             steps[step] = [self._event(access, step, function) for access in self._analysis.accesses.of[step]]
             steps[step] += self._lifetimes(step) if frees else ()
         if frees:
-            held = {
-                event.location: event for events in steps.values() for event in events if event.kind == USED_AFTER_FREE
-            }
+            held = {it.location: it for events in steps.values() for it in events if it.kind == USED_AFTER_FREE}
             steps[None] += [Event("def", key, event.var, event.node) for key, event in held.items()]
         return Finder(steps, None, lambda step: self._successors(step) if step else [function.entry])
 
@@ -88,9 +83,8 @@ class _Events:
             return Event(USED_BEFORE_DEFINED, *where, lenient=site.role is Role.ARRAY_DECLARATION or not region.single)
         is_scalar = not _is_array(location) and len(region.fields) == 1
         is_own = _is_local(region, function)
-        return Event(
-            "def", *where, watched=sure and is_scalar and (is_own or step is not function.entry), lasts=not is_own
-        )
+        watched = sure and is_scalar and (is_own or step is not function.entry)
+        return Event("def", *where, watched=watched, lasts=not is_own)
 
     def _lifetimes(self, step: Instruction) -> Iterator[Event]:
         """The events of memory that can be freed. Writing to it is a use of it too."""
@@ -139,15 +133,13 @@ class _Events:
     def _freed(self, step: Instruction) -> list[values.Value]:
         """The pointers that an instruction frees, or passes to a function that may free them."""
         if isinstance(step, Call):
-            callees = self._points_to.callees(step, self._points_to.states.get(step, {}))
+            callees = self._points_to.callees(step)
             passed = (pair for callee in callees for pair in zip(callee.parameters, step.arguments, strict=False))
             return [argument for parameter, argument in passed if parameter in self._freed_parameters]
         return [step.arguments[0]] if isinstance(step, LibraryCall) and step.function.only_frees else []
 
     def _regions(self, step: Instruction, pointer: values.Value) -> list[Region]:
-        while isinstance(pointer, values.Convert):
-            pointer = pointer.operand
-        targets = self._points_to.pointers(pointer, self._points_to.states.get(step, {}))
+        targets = self._points_to.pointers(values.uncast(pointer), self._points_to.states[step])
         return sorted({target.region for target in targets}, key=lambda region: region.name)
 
 
@@ -155,9 +147,7 @@ def _pointers_followed(step: Instruction) -> Iterator[tuple[Site | None, list[va
     """Each site of the instruction, with the pointer through which it reads or writes."""
     places = [(load.site, load.place) for load in step.reads()]
     for site, place in [*places, (step.site, step.place)] if isinstance(step, Assign) else places:
-        while isinstance(place, values.MemberOf | values.Element):
-            place = place.base
-        yield site, [place.pointer] if isinstance(place, values.Pointee) else []
+        yield site, [base.pointer] if isinstance(base := values.whole(place), values.Pointee) else []
     if isinstance(step, LibraryCall):
         for index, effect in (*step.uses.items(), *step.definitions.items()):
             yield effect.site, [step.arguments[index]]

@@ -30,7 +30,6 @@ class Automaton:
         self.departures: dict[Transition, list[Event]] = {}
         self.through: dict[Call, dict[str, Step]] = {}
         self.exits: dict[str, Location] = {}
-        self.block_entries: dict[Node, Step] = {}
         self.outcomes: list[Step] = []
         self._source = analysis.module.source
         placed: dict[Action, Location] = {}
@@ -174,4 +173,5 @@ class Automaton:
             seen: Counter[str] = Counter()
             for part in sorted(parts, key=in_source_order):
                 seen[part.name] += 1
-                part.name += f" #{seen[part.name]}" * (seen[part.name] > 1)
+                if seen[part.name] > 1:
+                    part.name += f" #{seen[part.name]}"

@@ -1,6 +1,7 @@
 """Which functions call which, and where a run starts."""
 
 from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
 
 from dflearn.errors import DflearnError, suggestion
@@ -10,7 +11,7 @@ from dflearn.ir.values import Constant, FunctionAddress, Term, terms_in
 
 
 class CallGraph:
-    """A call through a pointer counts as a call of every function whose address the program takes."""
+    """The calls among a module's functions. One through a pointer may be of any whose address the program takes."""
 
     def __init__(self, module: Module, entry: str | None) -> None:
         self._module = module
@@ -29,6 +30,10 @@ class CallGraph:
         """The entry and all that it can call, in source order."""
         self._below: dict[str, set[str]] = {}
         self._looping: dict[str, set[Instruction]] = {}
+
+    def instructions(self) -> Iterator[Instruction]:
+        """Those of all the `functions`."""
+        return (instruction for function in self.functions for instruction in function.instructions())
 
     def below(self, function: str) -> set[str]:
         """The function, and all that can run while it is active."""

@@ -1,13 +1,13 @@
-"""Which addresses each instruction can read and write, itself and through the functions that it calls."""
+"""Memory effects (mod/ref analysis): what each instruction can read and write, itself and through its callees."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from dflearn.ir import layout
 from dflearn.ir.analysis.call_graph import CallGraph
-from dflearn.ir.analysis.points_to import PointsTo, State
+from dflearn.ir.analysis.points_to import PointsTo, State, anywhere, inside
 from dflearn.ir.analysis.regions import Kind, Target, Targets
-from dflearn.ir.code import ArgumentEffect, Call, Enter, Function, Instruction, LibraryCall
+from dflearn.ir.code import ArgumentEffect, Call, Enter, Instruction, LibraryCall
 from dflearn.ir.types import Type
 from dflearn.ir.values import Role, Site
 
@@ -27,13 +27,12 @@ class MemoryEffects:
     def __init__(self, calls: CallGraph, points_to: PointsTo) -> None:
         self._calls = calls
         self._points_to = points_to
-        self.own = {
-            instruction: list(self._own(instruction, points_to.states.get(instruction, {})))
-            for function in calls.functions
-            for instruction in function.instructions()
-        }
+        self.own = {it: list(self._own(it, points_to.states[it])) for it in calls.instructions()}
         self.by_callee: dict[Call, list[MemoryEffect]] = {}
-        self._visible = {function.name: self._visible_to_callers(function) for function in calls.functions}
+        self._visible: dict[str, set[tuple[bool, Target, Type]]] = {name: set() for name in calls.top_down}
+        """Each function's effects on memory that outlives a call, as (whether it writes, where, what)."""
+        for instruction, effects in self.own.items():
+            self._expose(instruction.statement.function, effects)
         growing = True
         while growing:
             growing = False
@@ -41,6 +40,11 @@ class MemoryEffects:
                 before = len(self._visible[name])
                 self._add_callees(name)
                 growing |= len(self._visible[name]) > before and bool(calls.recursive)
+
+    def of(self, instruction: Instruction) -> list[MemoryEffect]:
+        """Its own, and then those of whatever it calls."""
+        own = self.own[instruction]
+        return own + self.by_callee[instruction] if isinstance(instruction, Call) else own
 
     def _own(self, instruction: Instruction, state: State) -> Iterator[MemoryEffect]:
         """Reads come before writes."""
@@ -50,9 +54,9 @@ class MemoryEffects:
                 seen.add(load.site)
                 yield MemoryEffect(load.site, points_to.targets(load.place, state), load.type)
         if isinstance(instruction, LibraryCall):
-            for argument, declared in (*instruction.uses.items(), *instruction.definitions.items()):
-                effect = _through(declared, points_to.passed(instruction, argument, state))
-                yield effect._replace(sure=False) if instruction.function.remembers else effect
+            for argument, effect in (*instruction.uses.items(), *instruction.definitions.items()):
+                targets = points_to.passed(instruction, argument, state)
+                yield _through(effect, targets, sure=not instruction.function.remembers)
             if instruction.allocates:
                 region = points_to.regions.heap(instruction)
                 yield MemoryEffect(instruction.allocates, region.start, region.type)
@@ -60,21 +64,16 @@ class MemoryEffects:
             if site and not isinstance(instruction, Enter):
                 yield MemoryEffect(site, points_to.targets(place, state), place.type)
 
-    def _visible_to_callers(self, function: Function) -> set[tuple[bool, Target, Type]]:
-        effects = [effect for instruction in function.instructions() for effect in self.own[instruction]]
-        return set(self._outside_of(function.name, effects))
-
-    def _outside_of(self, function: str, effects: list[MemoryEffect]) -> Iterator[tuple[bool, Target, Type]]:
-        """The touches of memory that outlives a call, each as (whether it writes, where, what)."""
+    def _expose(self, function: str, effects: list[MemoryEffect]) -> None:
         for site, targets, type, _ in effects:
             if site.role is Role.DEFINITION or site.role not in WRITES:
                 for target in targets:
                     if target.region.kind is not Kind.LOCAL or target.region.function != function:
-                        yield site.role is Role.DEFINITION, target, type
+                        self._visible[function].add((site.role is Role.DEFINITION, target, type))
 
     def _add_callees(self, function: str) -> None:
         for call in self._calls.calls[function]:
-            state = self._points_to.states.get(call, {})
+            state = self._points_to.states[call]
             found = {
                 (writes, here, type)
                 for callee in self._points_to.callees(call, state)
@@ -86,7 +85,7 @@ class MemoryEffects:
                 MemoryEffect(call.definition if writes else call.use, frozenset([target]), type, sure=False)
                 for writes, target, type in sorted(found, key=_stable_order)
             ]
-            self._visible[function].update(self._outside_of(function, self.by_callee[call]))
+            self._expose(function, self.by_callee[call])
 
     def _can_exist(self, target: Target, function: str) -> bool:
         """Another function's local exists here only if that function can have led to this one."""
@@ -100,15 +99,10 @@ def _stable_order(effect: tuple[bool, Target, Type]) -> tuple[object, ...]:
     return writes, region.name, region.function, region.kind.value, offset is None, offset or 0, exact, str(type)
 
 
-def _through(effect: ArgumentEffect, targets: Targets) -> MemoryEffect:
+def _through(effect: ArgumentEffect, targets: Targets, sure: bool) -> MemoryEffect:
     if effect.single:
-        return MemoryEffect(effect.site, targets, effect.type)
+        return MemoryEffect(effect.site, targets, effect.type, sure)
     if not effect.type.size:
-        return MemoryEffect(effect.site, frozenset(target.anywhere() for target in targets), effect.type)
-    parts = layout.fields(effect.type)
-    moved = frozenset(target.moved(0, exact=False) for target in targets)
-    return (
-        MemoryEffect(effect.site, moved, parts[0].type)
-        if len(parts) == 1
-        else MemoryEffect(effect.site, moved, effect.type, False)
-    )
+        return MemoryEffect(effect.site, anywhere(targets), effect.type, sure)
+    first, *others = layout.fields(effect.type)
+    return MemoryEffect(effect.site, inside(targets), effect.type if others else first.type, sure and not others)

@@ -1,6 +1,6 @@
-"""What each pointer can point to, at each instruction.
+"""Points-to analysis: what each pointer can point to, at each instruction.
 
-Within a function the analysis follows the flow, so `p = &y` ends `p`'s pointing to `x`. What passes between
+Within a function the analysis is flow-sensitive, so `p = &y` ends `p`'s pointing to `x`. What passes between
 functions, or through arrays and the heap, is gathered for the whole program in `Facts`.
 
 A pointer whose bytes get into something that is no pointer has escaped. Any pointer that is made of other bytes may
@@ -53,7 +53,7 @@ class PointsTo:
         self._converts_pointers = module.converts_pointers
         self.regions = Regions(calls)
         self._facts = facts = Facts()
-        self.states: dict[code.Instruction, State] = {}
+        self.states: dict[code.Instruction, State] = defaultdict(dict)
         for static in module.statics:
             self._after(static, {})
         self._supply_inputs(calls.entry)
@@ -89,7 +89,7 @@ class PointsTo:
                 found = self.targets(value.place, state)
                 return frozenset(target.moved(0, exact=not _moves_a_pointer(value.place)) for target in found)
             case values.Offset():
-                return _inside(self.pointers(value.pointer, state))
+                return inside(self.pointers(value.pointer, state))
             case values.Convert(type=Pointer() as type):
                 return frozenset(self._cast(self.pointers(value.operand, state), value.operand.type, type.target))
             case values.FunctionAddress():
@@ -98,10 +98,10 @@ class PointsTo:
 
     def called(self, call: code.Call, state: State | None = None) -> list[str]:
         """The names of the functions that a call can lead to, the library's too. The state is by default the call's."""
-        targets = self.pointers(call.callee, self.states.get(call, {}) if state is None else state)
+        targets = self.pointers(call.callee, self.states[call] if state is None else state)
         return sorted({target.region.name for target in targets if target.region.kind is Kind.FUNCTION})
 
-    def callees(self, call: code.Call, state: State) -> list[code.Function]:
+    def callees(self, call: code.Call, state: State | None = None) -> list[code.Function]:
         return [self._functions[name] for name in self.called(call, state) if name in self._functions]
 
     def origins(self, targets: Iterable[Target]) -> Targets:
@@ -122,7 +122,7 @@ class PointsTo:
         """The regions that the function's arguments, and the given statics, can lead to."""
         found = set(statics)
         for parameter in function.parameters:
-            for field in _pointer_fields(parameter.type):
+            for field in layout.pointer_fields(parameter.type):
                 found |= {target.region for target in self._facts.get("argument", parameter, field)}
         pending = list(found)
         while pending:
@@ -146,7 +146,9 @@ class PointsTo:
         start: State = {}
         for parameter in function.parameters:
             pointee = self.regions.pointee(parameter)
-            passed = {field: self._facts.get("argument", parameter, field) for field in _pointer_fields(parameter.type)}
+            passed = {
+                field: self._facts.get("argument", parameter, field) for field in layout.pointer_fields(parameter.type)
+            }
             start = self._assign(start, parameter, {0: pointee.start} if pointee else passed)
 
         def flow(instruction: code.Instruction, state: State) -> Iterator[tuple[code.Instruction, State]]:
@@ -159,7 +161,7 @@ class PointsTo:
         if self._converts_pointers:
             state = self._as_bytes(instruction, state)
         match instruction:
-            case code.Assign() if layout.holds_pointers(instruction.place.type):
+            case code.Assign() if layout.pointer_fields(instruction.place.type):
                 targets, type = self.targets(instruction.place, state), instruction.place.type
                 return self._store(state, targets, type, self._contents(instruction.value, state))
             case code.Declare():
@@ -204,7 +206,7 @@ class PointsTo:
                 yield from filter(_is_slot, cells(target.moved(part.offset), part.type)[0])
 
     def _escape(self, targets: Targets) -> None:
-        self._facts.add(_anywhere(self.origins(targets)), "escaped")
+        self._facts.add(anywhere(self.origins(targets)), "escaped")
 
     def _call(self, call: code.Call, state: State) -> State:
         facts = self._facts
@@ -214,7 +216,7 @@ class PointsTo:
             for parameter, argument in zip(callee.parameters, call.arguments, strict=False):
                 for field, held in self._contents(argument, state).items():
                     facts.add(self.origins(held), "argument", parameter, field)
-            for field in _pointer_fields(call.result.type) if call.result else ():
+            for field in layout.pointer_fields(call.result.type) if call.result else ():
                 for target in facts.get("result", callee.name, field):
                     result[field] |= self.at_call(target, callee, call, state)
             stored |= facts.get("stores", callee.name)
@@ -234,14 +236,14 @@ class PointsTo:
         function = call.function
         result = self.regions.heap(call).start if function.allocates else NOWHERE
         if function.returns_first or function.returns_into is not None:
-            result = _inside(self.passed(call, function.returns_into or 0, state))
+            result = inside(self.passed(call, function.returns_into or 0, state))
         if function.copies is not None and not function.copies_text:
-            copied = self._load(state, _anywhere(self.passed(call, function.copies, state)), Pointer(VOID))
+            copied = self._load(state, anywhere(self.passed(call, function.copies, state)), Pointer(VOID))
             if copied[0]:
-                state = self._store(state, _anywhere(result), Pointer(VOID), copied)
+                state = self._store(state, anywhere(result), Pointer(VOID), copied)
         if function.end_pointer is not None:
             holders = self.passed(call, function.end_pointer, state)
-            state = self._store(state, holders, Pointer(VOID), {0: _inside(self.passed(call, 0, state))})
+            state = self._store(state, holders, Pointer(VOID), {0: inside(self.passed(call, 0, state))})
         return self._assign(state, call.result, {0: result}) if call.result else state
 
     def passed(self, call: code.LibraryCall, argument: int, state: State) -> Targets:
@@ -254,14 +256,14 @@ class PointsTo:
         return targets | self._facts.get("remembered", call.name) if may_be_null else targets
 
     def _contents(self, value: Value, state: State) -> Contents:
-        if isinstance(value, values.Load) and layout.holds_pointers(value.type):
+        if isinstance(value, values.Load) and layout.pointer_fields(value.type):
             return self._load(state, self.targets(value.place, state), value.type)
         return {0: self.pointers(value, state)} if isinstance(value.type, Pointer) else {}
 
     def _slots(self, targets: Targets, type: Type) -> Iterator[tuple[int, Cell, bool]]:
         """Each pointer field of `type` with each slot that it can lie in, and whether it must."""
         known = self.origins(targets)
-        for field in _pointer_fields(type):
+        for field in layout.pointer_fields(type):
             part = layout.fields(type)[field]
             for target in known:
                 found, sure = cells(target.moved(part.offset), part.type)
@@ -278,7 +280,7 @@ class PointsTo:
         return contents
 
     def _assign(self, state: State, variable: Variable, contents: Contents) -> State:
-        if not layout.holds_pointers(variable.type):
+        if not layout.pointer_fields(variable.type):
             return state
         return self._store(state, self.regions.of(variable).start, variable.type, contents)
 
@@ -305,33 +307,32 @@ class PointsTo:
         """
         assert isinstance(source, Pointer)
         for target in targets:
-            region = target.region
-            if not wanted.size or (
-                isinstance(region.type, Array) and region.type.element == wanted and not target.offset
-            ):
+            region, type = target.region, target.region.type
+            if not wanted.size or (isinstance(type, Array) and type.element == wanted and not target.offset):
                 yield target
                 continue
             for origin in self.origins([target]) if region.kind is Kind.POINTEE else [target]:
-                type, offset = origin.region.type, origin.offset
-                fits = offset is not None and layout.starts_at(type, offset, wanted)
+                here = [] if origin.offset is None else list(layout.types_at(origin.region.type, origin.offset))
                 as_bytes = is_character(wanted) and not is_character(source.target)
-                may_walk = as_bytes or (not isinstance(wanted, Struct) and layout.starts_a_struct(type, offset or 0))
-                yield origin if fits and not (may_walk and len(origin.region.fields) > 1) else origin.anywhere()
+                may_walk = as_bytes or (not isinstance(wanted, Struct) and any(isinstance(it, Struct) for it in here))
+                yield (
+                    origin if wanted in here and not (may_walk and len(origin.region.fields) > 1) else origin.anywhere()
+                )
 
 
 def rebased(target: Target, bases: Iterable[Target]) -> Targets:
     """An address in `*p`, as an address in each thing that `p` can point to."""
     if target.offset is None:
-        return _anywhere(bases)
+        return anywhere(bases)
     return frozenset(base.moved(target.offset, target.exact) for base in bases)
 
 
-def _inside(targets: Targets) -> Targets:
+def inside(targets: Targets) -> Targets:
     """The same addresses in any cell of their arrays."""
     return frozenset(target.moved(0, exact=False) for target in targets)
 
 
-def _anywhere(targets: Iterable[Target]) -> Targets:
+def anywhere(targets: Iterable[Target]) -> Targets:
     return frozenset(target.anywhere() for target in targets)
 
 
@@ -341,16 +342,14 @@ def _is_slot(cell: Cell) -> bool:
 
 
 def _stepped(targets: Targets, index: Value, stride: int) -> Targets:
-    known = isinstance(index, values.Constant)
-    distance = int(index.value) * stride if isinstance(index, values.Constant) else 0
-    return frozenset(target.moved(distance, exact=known) for target in targets)
+    if isinstance(index, values.Constant):
+        return frozenset(target.moved(int(index.value) * stride) for target in targets)
+    return inside(targets)
 
 
 def _moves_a_pointer(place: Place) -> bool:
     """`&p[1]` must forget its index, or `p = &p[1]` in a loop would give ever more targets."""
-    while isinstance(place, values.MemberOf | values.Element):
-        place = place.base
-    return isinstance(place, values.Pointee) and isinstance(place.pointer, values.Offset)
+    return isinstance(base := values.whole(place), values.Pointee) and isinstance(base.pointer, values.Offset)
 
 
 def _join(first: State, second: State) -> State:
@@ -360,9 +359,3 @@ def _join(first: State, second: State) -> State:
     for slot in first.keys() & second.keys():
         joined[slot] = first[slot] | second[slot]
     return joined
-
-
-def _pointer_fields(type: Type) -> list[int]:
-    if not isinstance(type, Array | Struct):
-        return [0] if isinstance(type, Pointer) else []
-    return [index for index, field in enumerate(layout.fields(type)) if isinstance(field.type, Pointer)]

@@ -29,7 +29,7 @@ class Kind(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Region:
-    """It is `single` if it is one object at run time, so that a write to it can kill."""
+    """An abstract object. It is `single` if it is one object at run time, so that a write to it can kill."""
 
     kind: Kind
     name: str
@@ -98,18 +98,13 @@ class Cell(NamedTuple):
 def cells(target: Target, type: Type) -> tuple[list[Cell], bool]:
     """What an access of `type` at `target` can touch, and whether it is sure to touch each of them."""
     region, found = target.region, []
-    for part in layout.fields(type) if target.offset is not None else ():
-        assert target.offset is not None
-        offset = target.offset + part.offset
-        index = layout.field_index(region.type, offset)
-        field = region.fields[index]
-        if field.type.size != part.type.size:
-            break
-        found.append(
-            Cell(region, index, offset if target.exact and part.cells == 1 else None, part.cells == field.cells)
-        )
-    else:
-        if found:
+    if target.offset is not None:
+        for part in (parts := layout.fields(type)):
+            index = layout.field_index(region.type, offset := target.offset + part.offset)
+            if (field := region.fields[index]).type.size == part.type.size:
+                known = offset if target.exact and part.cells == 1 else None
+                found.append(Cell(region, index, known, part.cells == field.cells))
+        if found and len(found) == len(parts):
             return found, True
     return [Cell(region, index) for index in range(len(region.fields))], False
 

@@ -6,7 +6,7 @@ from dflearn.flow.graph import Access, Node
 from dflearn.flow.subsumption_steps import Event, NodeStep
 from dflearn.ir.analysis.analyse import ModuleAnalysis
 from dflearn.ir.analysis.regions import Kind, Region
-from dflearn.ir.code import Call, Enter, Instruction, LibraryCall, statements_of
+from dflearn.ir.code import Call, Enter, Instruction, LibraryCall
 from dflearn.ir.types import Scalar
 from dflearn.ir.values import Address, Convert
 
@@ -15,16 +15,13 @@ class ProgramSteps:
     def __init__(self, analysis: ModuleAnalysis) -> None:
         self._analysis = analysis
         self._conventions = analysis.flow.conventions
-        exiting = {
-            function.name
-            for function in analysis.calls.functions
-            if any(isinstance(step, LibraryCall) and step.function.exits for step in function.instructions())
-        }
+        calls = (it for it in analysis.calls.instructions() if isinstance(it, LibraryCall))
+        exiting = {call.statement.function for call in calls if call.function.exits}
         self._may_exit = {name for name in analysis.calls.top_down if exiting and exiting & analysis.calls.below(name)}
 
     def of(self, node: Node) -> list[NodeStep]:
         analysis = self._analysis
-        instructions = [instruction for statement in statements_of(node) for instruction in statement.instructions]
+        instructions: list[Instruction] = [step.code for step in node.steps]
         position = {instruction: index for index, instruction in enumerate(instructions)}
         return [
             NodeStep(
@@ -39,9 +36,7 @@ class ProgramSteps:
 
     def _ends(self, instruction: Instruction) -> bool:
         if isinstance(instruction, Call):
-            points_to = self._analysis.points_to
-            callees = points_to.callees(instruction, points_to.states.get(instruction, {}))
-            return any(callee.name in self._may_exit for callee in callees)
+            return not self._may_exit.isdisjoint(self._analysis.points_to.called(instruction))
         return not any(transition.target for transition in instruction.edges)
 
     def _events(self, node: Node, instruction: Instruction) -> Iterator[Event]:

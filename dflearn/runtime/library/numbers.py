@@ -60,6 +60,6 @@ def _classify(answer: int, members: str, call: Call) -> int:
 FUNCTIONS: Functions = {
     **{name + f: partial(_mathematical, name) for name in ONE_ARGUMENT_MATH + TWO_ARGUMENT_MATH for f in ("", "f")},
     **{name: partial(_classify, *members) for name, members in CLASSES.items()},
-    "toupper": lambda call: call[0] - 32 * (ord("a") <= call[0] <= ord("z")),
-    "tolower": lambda call: call[0] + 32 * (ord("A") <= call[0] <= ord("Z")),
+    "toupper": lambda call: call[0] - 32 if ord("a") <= call[0] <= ord("z") else call[0],
+    "tolower": lambda call: call[0] + 32 if ord("A") <= call[0] <= ord("Z") else call[0],
 }

@@ -6,7 +6,7 @@ import string
 from dflearn.ir import operators
 from dflearn.ir.analysis.regions import Kind
 from dflearn.ir.operators import Trap
-from dflearn.ir.types import INT, LONG, ULONG, Type
+from dflearn.ir.types import ULONG
 from dflearn.ir.values import Role
 from dflearn.runtime.library import scanning
 from dflearn.runtime.library.call import Call, Functions
@@ -71,18 +71,16 @@ def _long(call: Call, base: int = 10) -> int:
         value = scanning.integer_as_in_c(_leading(call, scanning.INTEGER_AS_IN_C))
     elif 2 <= base <= 36:
         digits = (string.digits + string.ascii_lowercase)[:base].encode()
-        value = int(_leading(call, re.compile(rb"(?i)[-+]?%b[%b]{1,400}" % (b"(?:0x)?" * (base == 16), digits))), base)
+        prefix = b"(?:0x)?" if base == 16 else b""
+        value = int(_leading(call, re.compile(rb"(?i)[-+]?%b[%b]{1,400}" % (prefix, digits))), base)
     else:
         raise Trap("format", f"{base} is not a base")
     return scanning.as_long(value)
 
 
-def _double(call: Call) -> float:
-    return float(_leading(call, scanning.FLOAT))
-
-
-def _absolute(value: int, type: Type) -> int:
-    return value if value >= 0 else int(operators.binary("-", type)(0, value))
+def _absolute(call: Call) -> int:
+    type = call.instruction.function.signature.returns
+    return int(call[0] if call[0] >= 0 else operators.binary("-", type)(0, call[0]))
 
 
 def _exit(call: Call) -> None:
@@ -104,16 +102,10 @@ FUNCTIONS: Functions = {
     "realloc": _realloc,
     "strdup": _duplicate,
     "free": _free,
-    "atoi": _long,
-    "atol": _long,
-    "atoll": _long,
-    "strtol": lambda call: _long(call, call[2]),
-    "strtoll": lambda call: _long(call, call[2]),
-    "atof": _double,
-    "strtod": _double,
-    "abs": lambda call: _absolute(call[0], INT),
-    "labs": lambda call: _absolute(call[0], LONG),
-    "llabs": lambda call: _absolute(call[0], LONG),
+    **dict.fromkeys(["atoi", "atol", "atoll"], _long),
+    **dict.fromkeys(["strtol", "strtoll"], lambda call: _long(call, call[2])),
+    **dict.fromkeys(["atof", "strtod"], lambda call: float(_leading(call, scanning.FLOAT))),
+    **dict.fromkeys(["abs", "labs", "llabs"], _absolute),
     "exit": _exit,
     "abort": _abort,
     "__assert_fail": _abort,

@@ -55,7 +55,7 @@ def _converted(call: Call, match: re.Match[bytes], taken: Iterator[int]) -> byte
     letter = match[5].decode()
     width = call[next(taken)] if match[2] == b"*" else int(match[2] or 0)
     precision = call[next(taken)] if match[3] == b"*" else -1 if match[3] is None else int(match[3] or 0)
-    flags, width = match[1].decode() + "-" * (width < 0), abs(width)
+    flags, width = match[1].decode() + ("-" if width < 0 else ""), abs(width)
     check_printed(max(width, precision))
     if letter in "fFeEgG":
         number: float = call[next(taken)]

@@ -27,7 +27,7 @@ class Spot(NamedTuple):
 
 
 class Expressions:
-    """A variable has two slots in the frame. The first holds its value or, if it is among `objects`, its object."""
+    """Writes a function's values. A variable has two slots: its value (or object), and its last definition."""
 
     def __init__(self, script: Script, sites: Sites, function: code.Function) -> None:
         self._script = script
@@ -95,15 +95,14 @@ class Expressions:
     def _operation(self, symbol: str, type: Type, left: str, right: str) -> str:
         """Python's own operator, where its result fits the type. Otherwise the table's, which wraps or traps."""
         script = self._script
-        if symbol in operators.COMPARISONS or symbol in ("&", "|", "^"):
+        if symbol in operators.COMPARISONS or symbol in operators.BITWISE:
             # A comparison stays in line, which is fastest, unless its parentheses could nest too deeply for Python.
             in_line = symbol in operators.COMPARISONS and len(left) + len(right) < _LONGEST_IN_LINE
             return f"({left} {symbol} {right})" if in_line else script.let(f"{left} {symbol} {right}")
         from_table = f"{script.constant(operators.binary(symbol, type))}({left}, {right})"
         if isinstance(type, Integer) and symbol in ("/", "%"):
-            return script.let(
-                f"{left} {'//' if symbol == '/' else '%'} {right} if {left} >= 0 < {right} else {from_table}"
-            )
+            floored = "//" if symbol == "/" else "%"
+            return script.let(f"{left} {floored} {right} if {left} >= 0 < {right} else {from_table}")
         if not isinstance(type, Integer) or symbol not in ("+", "-", "*"):
             return script.let(from_table)
         result = script.let(f"{left} {symbol} {right}")
@@ -220,7 +219,8 @@ class Expressions:
             script.emit(slowly)
             return
         script.emit(f"{writer} = {found}.writers.get({key})")
-        script.emit(f"if {writer} is None{f' or {writer}[1] is not f' * self._sites.by_function}: {slowly}")
+        by_another_frame = f" or {writer}[1] is not f" if self._sites.by_function else ""
+        script.emit(f"if {writer} is None{by_another_frame}: {slowly}")
         script.emit(f"else: {quickly}" if is_p_use else f"elif {writer}[2] != f.visit: {quickly}")
 
     def _key(self, site: Site, offset: str) -> str | None:

@@ -56,9 +56,8 @@ class Translator:
                 self._take(instruction.edges[0])
             else:
                 self._stretch(instruction)
-        return Translation(
-            script.compiled(), script.constants, expressions.noters, expressions.slots, expressions.objects
-        )
+        python = script.compiled()
+        return Translation(python, script.constants, expressions.noters, expressions.slots, expressions.objects)
 
     def _set_up_frame(self) -> None:
         script, function, slots = self._script, self._function, self._expressions.slots
@@ -68,9 +67,8 @@ class Translator:
         for variable, slot in self._expressions.objects.items():
             region = self._analysis.points_to.regions.of(variable)
             script.emit(f"v[{slot}] = allocate({script.constant(region)}, {variable.type.size})")
-        sites = function.entry.parameters if isinstance(function.entry, code.Enter) else {}
         for index, parameter in enumerate(function.parameters):
-            slot, value, site = slots[parameter], f"f.arguments[{index}]", sites.get(parameter, function.outside).id
+            slot, value, site = slots[parameter], f"f.arguments[{index}]", function.site_of(parameter).id
             if parameter in self._expressions.objects:
                 put = f"v[{slot}].put(0, {script.constant(parameter.type)}, {value})"
                 script.emit(f"if {value} is not None: {put}; define_all(f, {site}, v[{slot}])")
@@ -153,7 +151,7 @@ class Translator:
         self._depart(edge)
 
     def _arrive(self, instruction: code.Instruction) -> None:
-        """This and the next two are where a subclass can have the code report more."""
+        """A hook, as the next two are, with which a subclass makes the code report more."""
 
     def _depart(self, edge: code.Transition) -> None:
         pass
@@ -176,9 +174,7 @@ class Translator:
                 length = expressions.value(instruction.length) if instruction.length else None
                 script.emit(f"declare(f, {site}, v[{slot}], {length})")
             case code.Initialise():
-                varying = (value for value in instruction.operands if not isinstance(value, values.Constant))
-                computed = self._tuple(tuple(value for value in varying if isinstance(value, Value)))
-                slot = expressions.slots[instruction.variable]
+                computed, slot = self._tuple(instruction.computed), expressions.slots[instruction.variable]
                 script.emit(f"initialise(f, {script.constant(instruction)}, v[{slot}], {computed})")
             case code.LibraryCall():
                 arguments = self._tuple(instruction.arguments)
@@ -203,6 +199,5 @@ class Translator:
         if call.result in self._expressions.objects:
             self._script.emit(f"if {result} is None: raise no_result()")
         if call.result:
-            self._expressions.store(
-                self._expressions.destination(values.named(call.result)), call.result.type, result, None
-            )
+            destination = self._expressions.destination(values.named(call.result))
+            self._expressions.store(destination, call.result.type, result, None)

@@ -40,7 +40,7 @@ def leftovers(machine: Machine, variables: tuple[str, ...]) -> dict[str, str]:
     given = {parameter.name for parameter in machine.inputs.parameters}
     passed = sorted(zip(entry.parameters, frame.arguments, strict=True), key=lambda each: each[0].name)
     for parameter, value in passed:
-        if parameter.name in given and layout.holds_pointers(parameter.type):
+        if parameter.name in given and layout.pointer_fields(parameter.type):
             reader.text(value, parameter.type, parameter.name)
     for variable, holder in machine.statics.items() if entry.name != "main" else ():
         if variable.storage is Storage.STATIC and not variable.function:

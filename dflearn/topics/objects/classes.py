@@ -79,10 +79,8 @@ class Classes:
         found = {}
         for instruction in self._instructions:
             for place, site in (*((load.place, load.site) for load in instruction.reads()), *instruction.writes()):
-                while isinstance(place, values.MemberOf | values.Element):
-                    place = place.base
-                if site and isinstance(place, values.Pointee):
-                    found[site.id] = place.type
+                if site and isinstance(whole := values.whole(place), values.Pointee):
+                    found[site.id] = whole.type
         return found
 
 

@@ -8,7 +8,7 @@ from dflearn.ir.types import Pointer, Type
 from dflearn.runtime.frames import Frame
 from dflearn.runtime.memory import Memory, Object
 from dflearn.runtime.sites import Sites
-from dflearn.runtime.tracker import CELLS_PER_STEP, Access, Tracker
+from dflearn.runtime.tracker import CELLS_PER_STEP, ReadOrWrite, Tracker
 from dflearn.topics.objects.classes import Classes
 from dflearn.topics.objects.graph import Owners, Part
 from dflearn.topics.objects.heap import Cell, Heap, end_of, scalar_of
@@ -151,7 +151,7 @@ class Observer(Tracker):
                 if any(written.data[offset : offset + type.size]):
                     self.heap.relink(self.heap.cell(written, offset))
 
-    def each_cell(self, access: Access, frame: Frame, site: int, of: Object, start: int, size: int) -> None:
+    def each_cell(self, access: ReadOrWrite, frame: Frame, site: int, of: Object, start: int, size: int) -> None:
         for part in list(self.heap.leaves(self.heap.root(of), start, start + size)) if size else ():
             step = scalar_of(part.type).size
             first = part.offset + max(start - part.offset, 0) // step * step

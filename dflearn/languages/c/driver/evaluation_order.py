@@ -67,14 +67,12 @@ def unordered_operands(node: syntax.Node) -> tuple[syntax.Node, ...]:
 def _effects(analysis: ModuleAnalysis) -> Iterator[_Effect]:
     effects, calls = analysis.effects, analysis.calls
     direct = {it.name for it in calls.functions if any(map(_touches_the_world, it.instructions()))}
-    for step, own in effects.own.items():
+    for step in calls.instructions():
         is_call = isinstance(step, Invocation)
-        for effect in (*own, *(effects.by_callee[step] if isinstance(step, Call) else ())):
+        for effect in effects.of(step):
             for target in analysis.points_to.origins(effect.targets):
                 yield _Effect(effect.site.span, target.region, effect.site.role in WRITES, is_call)
-        called = (
-            analysis.points_to.callees(step, analysis.points_to.states.get(step, {})) if isinstance(step, Call) else []
-        )
+        called = analysis.points_to.callees(step) if isinstance(step, Call) else []
         if isinstance(step, Invocation) and (
             _touches_the_world(step) or any(direct & calls.below(it.name) for it in called)
         ):

@@ -17,7 +17,18 @@ from dflearn.ir.types import (
     is_character,
     is_text,
 )
-from dflearn.ir.values import Address, Constant, Convert, FunctionAddress, Load, Role, Value, Variable, named, root
+from dflearn.ir.values import (
+    Address,
+    Constant,
+    FunctionAddress,
+    Load,
+    Role,
+    Value,
+    Variable,
+    named,
+    root,
+    uncast,
+)
 from dflearn.languages.c import standard
 from dflearn.languages.c.lowering import arithmetic
 from dflearn.languages.c.lowering.context import NOTHING, Context, FunctionName
@@ -213,6 +224,5 @@ def _type_as_written(operand: Value) -> Type:
 
 def _cell_type(pointer: Value) -> Type:
     """What a pointer was to, before any cast."""
-    while isinstance(pointer, Convert):
-        pointer = pointer.operand
+    pointer = uncast(pointer)
     return pointer.type.target if isinstance(pointer.type, Pointer) and not isinstance(pointer, Constant) else VOID

@@ -1,10 +1,16 @@
 """A parser's position in the tokens, and what it says when they are not what it expects."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from dflearn import limits
 from dflearn.flow.span import Span
 from dflearn.languages.c import standard
+from dflearn.languages.c.parsing import syntax
 from dflearn.languages.c.parsing.syntax import Dialect
 from dflearn.source import SourceError, Token, unsupported
+
+Item = TypeVar("Item")
 
 STORAGE = frozenset({"typedef", "extern", "static", "auto", "register"})
 QUALIFIERS = frozenset("const volatile restrict inline _Noreturn __restrict __inline __inline__".split())
@@ -28,6 +34,10 @@ REFUSED = {
 KEYWORDS = STORAGE | QUALIFIERS | TYPE_WORDS | STATEMENT_WORDS | {"sizeof"}
 
 
+def keywords(dialect: Dialect) -> frozenset[str]:
+    return KEYWORDS | {"begin", "end"} if dialect is Dialect.LECTURE else KEYWORDS
+
+
 class Cursor:
     def __init__(self, tokens: list[Token], dialect: Dialect) -> None:
         self.tokens = tokens
@@ -35,7 +45,7 @@ class Cursor:
         self.position = 0
         self.token = tokens[0]
         self.depth = 0
-        self.reserved = KEYWORDS | ({"begin", "end"} if dialect is Dialect.LECTURE else set())
+        self.reserved = keywords(dialect)
         # C cannot be parsed without knowing, in each scope, which names stand for types.
         self.scopes: list[dict[str, bool]] = [dict.fromkeys(standard.TYPEDEFS, True), {}]
 
@@ -67,10 +77,21 @@ class Cursor:
     def is_name(self, token: Token) -> bool:
         return token.kind == "name" and token.text not in self.reserved
 
-    def name(self) -> Token:
+    def name(self) -> syntax.Name:
         if not self.is_name(self.token):
             raise self.missing("a name")
-        return self.advance()
+        token = self.advance()
+        return syntax.Name(token.span, token.text)
+
+    def listed(self, item: Callable[[], Item], closing: str) -> tuple[Item, ...]:
+        """Items with commas between them, and perhaps one after them, and then `closing`."""
+        items = []
+        while self.token.text != closing:
+            items.append(item())
+            if not self.accept(","):
+                break
+        self.expect(closing)
+        return tuple(items)
 
     def is_typedef(self, token: Token) -> bool:
         for scope in reversed(self.scopes):

@@ -93,7 +93,7 @@ class DeclarationParser(ExpressionParser):
 
     def _tag(self) -> str:
         self.advance()
-        return "" if self.token.text == "{" else self.name().text
+        return "" if self.token.text == "{" else self.name().name
 
     def _struct(self) -> syntax.StructSpecifier:
         first = self.token
@@ -116,16 +116,13 @@ class DeclarationParser(ExpressionParser):
         tag = self._tag()
         if not self.accept("{"):
             return syntax.EnumSpecifier(self.since(first), tag, None)
-        constants = []
-        while self.token.text != "}":
-            name = self.name()
-            self.scopes[-1][name.text] = False
-            value = self.conditional() if self.accept("=") else None
-            constants.append((syntax.Name(name.span, name.text), value))
-            if not self.accept(","):
-                break
-        self.expect("}")
-        return syntax.EnumSpecifier(self.since(first), tag, tuple(constants))
+        constants = self.listed(self._enumerator, "}")
+        return syntax.EnumSpecifier(self.since(first), tag, constants)
+
+    def _enumerator(self) -> tuple[syntax.Name, syntax.Expression | None]:
+        name = self.name()
+        self.scopes[-1][name.name] = False
+        return name, self.conditional() if self.accept("=") else None
 
     def declarator(self, named: bool) -> Declarator:
         first, depth = self.token, self.depth
@@ -145,8 +142,7 @@ class DeclarationParser(ExpressionParser):
             self.expect(")")
             name, derivations = inner.name, list(inner.derivations)
         elif named or self.is_name(self.token):
-            token = self.name()
-            name = syntax.Name(token.span, token.text)
+            name = self.name()
         while self.token.text in ("[", "(") and not self._starts_statement():
             self.descend()
             derivations.append(self._array() if self.token.text == "[" else self._function())

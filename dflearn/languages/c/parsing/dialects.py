@@ -1,6 +1,6 @@
 """Which of the three ways of writing a program the tokens use."""
 
-from dflearn.languages.c.parsing.cursor import KEYWORDS, QUALIFIERS, STATEMENT_WORDS, STORAGE, TYPE_WORDS
+from dflearn.languages.c.parsing.cursor import QUALIFIERS, STATEMENT_WORDS, STORAGE, TYPE_WORDS, keywords
 from dflearn.languages.c.parsing.syntax import Dialect
 from dflearn.source import Token
 
@@ -39,14 +39,13 @@ def respell(tokens: list[Token], dialect: Dialect) -> list[Token]:
     """Outside C, keywords ignore case, since slide editors add capitals, and `and`, `or`, `not` are operators."""
     if dialect is Dialect.C:
         return tokens
-    keywords = KEYWORDS | ({"begin", "end"} if dialect is Dialect.LECTURE else set())
-    result = list(tokens)
+    reserved, result = keywords(dialect), list(tokens)
     for index, token in enumerate(tokens):
         if token.kind != "name":
             continue
         word = token.text.lower()
         if word in _WORD_OPERATORS:
             result[index] = token._replace(kind="symbol", text=_WORD_OPERATORS[word])
-        elif word != token.text and (word in keywords or (word in _CALLED and tokens[index + 1].text == "(")):
+        elif word != token.text and (word in reserved or (word in _CALLED and tokens[index + 1].text == "(")):
             result[index] = token._replace(text=word)
     return result

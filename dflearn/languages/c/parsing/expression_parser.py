@@ -70,20 +70,15 @@ class ExpressionParser(Cursor):
         if not self.accept("{"):
             return self.assignment()
         self.descend()
-        items = []
-        while self.token.text != "}":
-            items.append(self._item())
-            if not self.accept(","):
-                break
-        self.expect("}")
+        items = self.listed(self._item, "}")
         self.depth -= 1
-        return syntax.Braces(self.since(first), tuple(items))
+        return syntax.Braces(self.since(first), items)
 
     def _item(self) -> syntax.Item:
         first = self.token
         designators: list[str | Expression] = []
         while self.token.text in (".", "["):
-            designators.append(self.name().text if self.accept(".") else self.enclosed("[", "]"))
+            designators.append(self.name().name if self.accept(".") else self.enclosed("[", "]"))
         if designators:
             self.expect("=")
         value = self.initialiser()
@@ -170,7 +165,7 @@ class ExpressionParser(Cursor):
             elif self.advance().text in ("++", "--"):
                 base = syntax.Step(base.span.to(self.since(first)), symbol[0], base, postfix=True)
             else:
-                member = self.name().text
+                member = self.name().name
                 base = syntax.Member(base.span.to(self.since(first)), base, member, symbol == "->")
         self.depth = depth
         return base

@@ -158,7 +158,7 @@ def _quoted(argument: list[_Pending]) -> str:
         is_literal = token.kind in ("string", "character")
         return token.text.replace("\\", "\\\\").replace('"', '\\"') if is_literal else token.text
 
-    return '"' + "".join(" " * token.spaced + spelling(token) for token, _ in argument).strip() + '"'
+    return '"' + "".join((" " if token.spaced else "") + spelling(token) for token, _ in argument).strip() + '"'
 
 
 def _pasted(left: Token, right: Token, span: Span) -> _Pending:

@@ -268,7 +268,7 @@ class _Parser(DeclarationParser):
             value = None if line_ended or self.token.text in (";", "}", "else") else self.expression()
             result = syntax.Return(self.since(first), value)
         else:
-            label = self.name().text if first.text == "goto" else ""
+            label = self.name().name if first.text == "goto" else ""
             result = syntax.Jump(self.since(first), first.text, label)
         self.end_statement()
         return result

@@ -3,28 +3,27 @@
 from typing import Any
 
 from dflearn.feasibility.symbolic.evaluator import Evaluator, TooLarge, id_of, scalars
-from dflearn.feasibility.symbolic.formula import FINISHED, Formula
+from dflearn.feasibility.symbolic.formula import FINISHED
 from dflearn.feasibility.symbolic.library import Library
-from dflearn.feasibility.symbolic.memory import Hit, Memory, defined_at
+from dflearn.feasibility.symbolic.memory import Hit, defined_at
 from dflearn.feasibility.symbolic.state import Cases, Cell, Frame, Object, State, merged
 from dflearn.feasibility.terms import Term
 from dflearn.ir import code, layout
 from dflearn.ir.analysis.accesses import kind_of
 from dflearn.ir.types import CHAR, Array, Number, Pointer, Struct, Type
-from dflearn.runtime.sites import Sites
 
 
-class Effects:
-    """`steps` counts the work that makes no terms. The formula `is_spent` once the two come to its depth's limit."""
+class Instructions:
+    """Executes instructions. `steps` counts the work that makes no terms, but counts against the depth's limit."""
 
-    def __init__(self, formula: Formula, sites: Sites, memory: Memory, evaluator: Evaluator, library: Library) -> None:
-        self._formula = formula
-        self._terms = formula.terms
-        self._analysis = sites.analysis
-        self._memory = memory
+    def __init__(self, evaluator: Evaluator, library: Library) -> None:
+        self._formula = evaluator.formula
+        self._terms = evaluator.formula.terms
+        self._analysis = evaluator.sites.analysis
+        self._memory = evaluator.memory
         self._evaluator = evaluator
         self._library = library
-        self._start_count = formula.terms.count
+        self._start_count = self._terms.count
         self.steps = 0
 
     @property
@@ -81,8 +80,8 @@ class Effects:
         if labels is None:
             return truth
         if_true, if_false = (labels.setdefault(edge, terms.variable()) for edge in branch.edges)
-        whim = terms.variable()
-        return terms.ite(truth, terms.or_(if_false, whim), terms.and_(terms.not_(if_true), whim))
+        either = terms.variable()
+        return terms.ite(truth, terms.or_(if_false, either), terms.and_(terms.not_(if_true), either))
 
     def _labelled_value(self, assign: code.Assign, value: Any) -> Any:
         """With its label switched off, an assignment can give any number."""
@@ -122,7 +121,6 @@ class Effects:
 
     def _store_items(self, state: State, made: Object, items: list[tuple[int, Type, Cell]], writer: Cases) -> None:
         for offset, type, cell in items:
-            hit = Hit(
-                self._terms.true, made, layout.field_index(made.region.type, offset), self._terms.constant(offset)
-            )
+            field = layout.field_index(made.region.type, offset)
+            hit = Hit(self._terms.true, made, field, self._terms.constant(offset))
             self._memory.write(state, hit, type, cell._replace(writer=writer))
