@@ -9,8 +9,8 @@ from measuring import table
 import dflearn
 from dflearn.coverage.measure import percent
 from dflearn.topics.experiments.estimates import Difference
-from dflearn.topics.experiments.experiment_report import mean_score
-from dflearn.topics.experiments.stock import random_tests
+from dflearn.topics.experiments.experiment import mean_score
+from dflearn.topics.experiments.pool import random_tests
 
 RANDOM_TESTS = 10
 PRECONDITIONS = dict.fromkeys(("list", "search", "sort"), "n == len(A)")

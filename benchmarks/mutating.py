@@ -5,7 +5,8 @@ from functools import partial
 from measuring import seconds, table
 
 import dflearn
-from dflearn.topics.mutation.killing import kill
+from dflearn.topics.mutation.behaviour import Original
+from dflearn.topics.mutation.killing import KillRow, kill
 from dflearn.topics.mutation.mutants import mutants
 
 TESTS = 20
@@ -13,13 +14,18 @@ TESTS = 20
 
 def row(name: str) -> str:
     subject = dflearn.example(name).subject
-    assert subject.analysis and subject.source
-    tests, made = subject.sample_tests(TESTS), mutants(subject.analysis)
-    fates = kill(subject.analysis, made, tests)
+    assert subject.source
+    tests, made = subject.sample_tests(TESTS), mutants(subject)
+
+    def killed() -> list[KillRow]:
+        original = Original(subject)
+        return kill(original, made, [original.expected(test) for test in tests])
+
+    fates = killed()
     reaching = sum(fate.reached.bit_count() for fate in fates) / (len(made) * len(tests))
     endless = sum(fate.difference.kind == "endless" for fate in fates if fate.difference)
-    making = seconds(partial(mutants, subject.analysis), 2)
-    running = seconds(partial(kill, subject.analysis, made, tests), 2)
+    making = seconds(partial(mutants, subject), 2)
+    running = seconds(killed, 2)
     return (
         f"{name} | {len(subject.source.lines)} | {len(made)} | {endless} | {len(tests)} | {reaching:.0%} "
         f"| {making:.2f} s | {running:.2f} s | {(making + running) / len(made) * 1000:.0f} ms"

@@ -12,7 +12,9 @@ from typing import NamedTuple
 from measuring import table
 
 import dflearn
+from dflearn.flow.conventions import Conventions
 from dflearn.progress import progress
+from dflearn.subject import Subject
 from dflearn.topics.mutation.mutants import mutants
 from dflearn.topics.objects.findings import Comparison, Findings, Spread
 from dflearn.topics.objects.reports import comparison_table
@@ -22,7 +24,7 @@ from dflearn.topics.objects.sequences.catalogue import Catalogue
 from dflearn.topics.objects.sequences.generator import Generator
 from dflearn.topics.objects.sequences.guides import GUIDES, covered
 from dflearn.topics.objects.sequences.harness import harness
-from dflearn.topics.objects.sequences.recording import PREFIX
+from dflearn.topics.objects.sequences.recording import ENTRY, PREFIX
 from dflearn.topics.objects.sequences.steps import cost
 
 SEEDS = range(10)
@@ -103,7 +105,8 @@ def first_killers(bench: Bench, suites: dict[tuple, list[Execution]]) -> dict[tu
     """For each suite and mutant, the first test that faults or fails an assertion."""
     analysis = bench.runner.executable.analysis
     functions = [function for function in analysis.calls.functions if not function.name.startswith(PREFIX)]
-    changed, found = mutants(analysis, functions=[function.name for function in functions]), defaultdict(list)
+    subject = Subject.of_text(analysis.module.source.text, Conventions(), ENTRY, analysis.module.source.path)
+    changed, found = mutants(subject, functions=[function.name for function in functions]), defaultdict(list)
     with progress("Running mutants", len(changed)) as advance:
         for mutant in changed:
             version = Bench(bench.catalogue, mutant.text)

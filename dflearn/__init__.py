@@ -8,10 +8,10 @@ from dflearn.flow.conventions import Conventions
 from dflearn.homework import answering
 from dflearn.homework.answering import handout
 from dflearn.program import magics
+from dflearn.program.comparing import compare, hierarchy
 from dflearn.program.loading import example, examples, graph, libraries, load, parse
 from dflearn.program.program import Program
 from dflearn.source import SourceError
-from dflearn.topics.experiments.results import compare, hierarchy
 
 __all__ = [
     "BadTest",

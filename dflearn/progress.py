@@ -1,11 +1,12 @@
 """Shows how long work is going, and lets the user cut it short."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from time import monotonic
-from typing import TextIO
+from typing import TextIO, TypeVar
 
+T = TypeVar("T")
 _PATIENCE_SECONDS = 2
 _SECONDS_BETWEEN_LINES = 5
 
@@ -45,6 +46,14 @@ def _lines(what: str, total: int) -> Callable[..., object]:
             due = monotonic() + _SECONDS_BETWEEN_LINES
 
     return advance
+
+
+def tracked(what: str, items: Collection[T]) -> Iterator[T]:
+    """The items, with `progress` shown as they are used."""
+    with progress(what, len(items)) as advance:
+        for item in items:
+            yield item
+            advance()
 
 
 @contextmanager

@@ -4,11 +4,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from random import Random
+from typing import Any
 
 from dflearn.errors import DflearnError
 from dflearn.flow.graph import Graph
+from dflearn.ir.analysis.analyse import ModuleAnalysis
 from dflearn.ir.code import Module
 from dflearn.ir.predicates import PredicateReader
+from dflearn.languages.edits import Mutator
 from dflearn.runtime.trace import Runner
 from dflearn.source import Source
 
@@ -47,6 +51,21 @@ class Language(ABC):
     def native_tests(self, runner: Runner, tests: Sequence[str], translate: bool = False) -> str:
         """One file in the language itself that runs the tests, and checks their results."""
         raise self.lacks("test drivers")
+
+    def compile(self, source: Source) -> Module:
+        """The module of a program's edited text, taken exactly as it is."""
+        raise self.lacks("runnable programs")
+
+    def is_informal(self, module: Module) -> bool:
+        """Whether it is a fragment or pseudo-code, whose result may be just the values left in its variables."""
+        return False
+
+    def mutator(self, analysis: ModuleAnalysis) -> Mutator[Any]:
+        raise self.lacks("mutants")
+
+    def varied(self, text: str, analysis: ModuleAnalysis | None, random: Random) -> str:
+        """The text after one small random edit, for a variant of an assignment. `analysis` is of that text."""
+        raise self.lacks("variants")
 
     def lacks(self, things: str) -> DflearnError:
         return DflearnError(f"There are no {things} for the language '{self.name}'.")

@@ -57,6 +57,12 @@ class Arguments:
             self._subject.query(text)
         return text
 
+    def criteria(self, criteria: Iterable[Query] | Query) -> list[str]:
+        """One criterion alone stands for a list of it."""
+        if not (listed := [criteria] if isinstance(criteria, str | PathLike) else list(criteria)):
+            raise DflearnError("Give at least one criterion.")
+        return [self.criterion(criterion) for criterion in listed]
+
     def toured(self, criterion: Query | None, query: Query | None, sidetrips: bool, direct: bool) -> Criterion:
         return Criterion(self.criterion(criterion, query), sidetrips, direct)
 

@@ -24,9 +24,7 @@ from dflearn.program.arguments import Arguments, NodeName, Query, Test, Tests, U
 from dflearn.program.results import Paths, Report, RunResult, Spanning
 from dflearn.runtime.testcase import written
 from dflearn.subject import Subject
-from dflearn.topics.experiments import results
-from dflearn.topics.experiments.comparison import USUAL
-from dflearn.topics.experiments.experiment import POOL, SUITES
+from dflearn.topics.experiments import POOL, SUITES, USUAL
 from dflearn.views import reports
 from dflearn.views.displayed import Table
 
@@ -35,8 +33,9 @@ if TYPE_CHECKING:
     import networkx
 
     from dflearn.questions.widgets.practice import Practice
-    from dflearn.topics.mutation.mutants import Mutant
-    from dflearn.topics.mutation.results import MutationReport, Names
+    from dflearn.topics.experiments.reports import Compared, Experiment, Separation
+    from dflearn.topics.mutation.mutants import Mutant, Names
+    from dflearn.topics.mutation.reports import MutationReport
     from dflearn.topics.objects.results import ObjectReport
     from dflearn.topics.objects.sequences.generation import Sequences
     from dflearn.topics.objects.widget import HeapWidget
@@ -279,7 +278,7 @@ class Program:
 
     def mutants(self, operators: "Names" = None, *, functions: "Names" = None) -> Table["Mutant"]:
         """The program with one small fault at a time. `operators` and `functions` narrow the choice."""
-        from dflearn.topics.mutation.results import listed
+        from dflearn.topics.mutation.reports import listed
 
         return listed(self.subject, operators, functions)
 
@@ -294,7 +293,7 @@ class Program:
         suggest: bool = False,
     ) -> "MutationReport":
         """Which mutants the tests kill, or else a generated all-uses suite. `suggest` looks for tests for the rest."""
-        from dflearn.topics.mutation.results import mutate
+        from dflearn.topics.mutation.reports import mutate
 
         texts = None if tests is None else self._given.tests(tests, steps)
         return mutate(self.subject, texts, operators, functions, steps, budget, suggest)
@@ -317,16 +316,19 @@ class Program:
 
     # Criteria against each other
 
-    def separate(self, satisfies: Query, fails: Query, *, budget: float = 1) -> results.SeparationResult:
+    def separate(self, satisfies: Query, fails: Query, *, budget: float = 1) -> "Separation":
         """A small suite that is adequate for one criterion or query, and misses a feasible goal of another."""
-        first, second = self._given.criterion(satisfies), self._given.criterion(fails)
-        return results.separated(self.subject, first, second, budget)
+        from dflearn.topics.experiments.reports import separate
+
+        return separate(self.subject, self._given.criterion(satisfies), self._given.criterion(fails), budget)
 
     def compare(
         self, tests: Tests, criteria: Iterable[Query] | Query = USUAL, *, budget: float = 1
-    ) -> results.Comparison:
+    ) -> Table["Compared"]:
         """The coverage of the same tests by each criterion, with and without the infeasible goals."""
-        return results.compare({"": (self, tests)}, criteria, budget=budget)
+        from dflearn.topics.experiments.reports import compare
+
+        return compare({"": (self.subject, self._given.tests(tests))}, self._given.criteria(criteria), budget)
 
     def experiment(
         self,
@@ -336,10 +338,11 @@ class Program:
         *,
         pool: int = POOL,
         budget: float = 1,
-    ) -> results.ExperimentResult:
+    ) -> "Experiment":
         """How many mutants each criterion's adequate suites kill, beside random suites of the same size."""
-        names = [self._given.criterion(criterion) for criterion in results.listed(criteria)]
-        return results.conducted(self.subject, names, suites, pool, seed, budget)
+        from dflearn.topics.experiments.reports import experiment
+
+        return experiment(self.subject, self._given.criteria(criteria), suites, pool, seed, budget)
 
     # Views
 

@@ -145,8 +145,8 @@ class ExposeFaults(InputQuestion):
     @cached_property
     def _original(self) -> Original:
         """A version gets twice a test's steps, so that an endless one shows on every test that counts."""
-        analysis = self.subject.runnable("A question on faults").analysis
-        return Original(analysis, 2 * STEPS)
+        self.subject.runnable("A question on faults")
+        return Original(self.subject, 2 * STEPS)
 
     @cached_property
     def _compiled(self) -> list[Executable]:
@@ -175,9 +175,9 @@ class ExposeFaults(InputQuestion):
                     raise DflearnError(f"{name} has one that cannot be used, {which}. {error}") from None
 
     def _chosen(self, runs: Sequence[Expected], beside: Sequence[Version]) -> list[Version]:
-        if not self.mutants or not self.subject.analysis:
+        if not self.mutants:
             return []
-        made = mutants.mutants(self.subject.analysis, self.operators)
+        made = mutants.mutants(self.subject, self.operators, quiet=True)
         found = faulty_versions.chosen(self._original, made, runs, self.mutants, Random(self.seed), beside, self.most)
         if len(found) < self.mutants:
             raise DflearnError(

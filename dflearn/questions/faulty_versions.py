@@ -10,7 +10,7 @@ from dflearn.coverage.set_cover import fewest
 from dflearn.errors import DflearnError
 from dflearn.source import Source
 from dflearn.topics.mutation.behaviour import Expected, Original
-from dflearn.topics.mutation.killing import fates
+from dflearn.topics.mutation.killing import kill
 from dflearn.topics.mutation.mutants import Mutant
 from dflearn.views.words import clipped
 
@@ -58,7 +58,7 @@ def changes(source: Source, text: str) -> Iterator[tuple[range, str]]:
 
 
 def written(original: Original, text: str, runs: Sequence[Expected]) -> Version:
-    """One of the instructor's own."""
+    """A version that the instructor wrote, once it is known that some test exposes it."""
     version = original.version(text)
     if not original.takes_the_same_inputs(version):
         raise DflearnError("It must take the same inputs as the program.")
@@ -85,13 +85,9 @@ def chosen(
     """
     clean = sum(1 << index for index, run in enumerate(runs) if not run.behaviour.fault)
     sample = random.sample(list(mutants), min(len(mutants), _TRIED_FOR_EACH * count))
-    found = [
-        (fate.mutant, Version(fate.mutant.text, fate.killers & clean)) for fate in fates(original, sample, runs, True)
-    ]
-    found = sorted(
-        (each for each in found if each[1].exposers),
-        key=lambda each: each[1].exposers.bit_count() * 4 // (clean.bit_count() + 1),
-    )
+    rows = kill(original, sample, runs, matrix=True)
+    found = [(row.mutant, Version(row.mutant.text, row.killers & clean)) for row in rows if row.killers & clean]
+    found.sort(key=lambda each: each[1].exposers.bit_count() * 4 // (clean.bit_count() + 1))
     taken: dict[Mutant, Version] = {}
     for may_share_a_line in (False, True):
         for mutant, version in found:
@@ -105,6 +101,5 @@ def chosen(
 
 def exposing(versions: Sequence[Version], tests: int) -> list[int]:
     """The indices of the fewest tests that expose all the versions."""
-    return fewest([sum((each.exposers >> test & 1) << n for n, each in enumerate(versions)) for test in range(tests)])[
-        0
-    ]
+    exposed = [sum((each.exposers >> test & 1) << n for n, each in enumerate(versions)) for test in range(tests)]
+    return fewest(exposed)[0]

@@ -54,12 +54,17 @@ class Style:
         return {"color": colour, "penwidth": width}, fill
 
 
-def digraph(flow: DataFlow, graphs: Sequence[Graph], style: Style, caption: Sequence[str]) -> "graphviz.Digraph":
-    """Nodes have the DOT id `node-KEY`, and edges `edge-KEY`."""
+def empty_digraph(name: str) -> "graphviz.Digraph":
+    """Where every figure starts. Graphviz is loaded only now."""
     import graphviz
 
+    return graphviz.Digraph(name)
+
+
+def digraph(flow: DataFlow, graphs: Sequence[Graph], style: Style, caption: Sequence[str]) -> "graphviz.Digraph":
+    """Nodes have the DOT id `node-KEY`, and edges `edge-KEY`."""
     ink = style.colour("ink")
-    whole = graphviz.Digraph("def_use")
+    whole = empty_digraph("def_use")
     whole.attr(fontname=SANS, bgcolor=PALETTE["paper"], pad="0.12", nodesep="0.3", ranksep="0.22")
     whole.attr("node", shape="box", fontname=SANS, fontsize="12", color=ink, fontcolor=ink)
     whole.attr("node", margin="0.05,0.01", width="0.3", height="0.3")

@@ -16,7 +16,6 @@ from dflearn.homework.assignment.reading import Assignment
 from dflearn.homework.dealing import deal
 from dflearn.homework.key import Item, ProgramText, Student, Variant
 from dflearn.homework.variants.choosing import versions
-from dflearn.homework.variants.edits import edited
 from dflearn.homework.variants.pins import pins_of
 from dflearn.questions import UnreadableAnswer, thaw
 
@@ -165,4 +164,5 @@ def test_an_assignment_that_cannot_vary_is_refused(base, why):
 def test_every_edit_leaves_a_program_of_as_many_lines(text):
     subject = dflearn.parse(text).subject
     for seed in range(30):
-        assert len(dflearn.parse(edited(subject, Random(seed))).subject.source.lines) == len(subject.source.lines)
+        text = subject.language.varied(subject.source.text, subject.analysis, Random(seed))
+        assert len(dflearn.parse(text).subject.source.lines) == len(subject.source.lines)

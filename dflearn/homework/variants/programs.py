@@ -9,7 +9,6 @@ from random import Random
 
 from dflearn.errors import DflearnError
 from dflearn.homework.key import ProgramText
-from dflearn.homework.variants.edits import edited, edited_graph
 from dflearn.subject import Run, Subject
 
 _FEWEST_EDITS, _MOST_EDITS, _TRIES_AN_EDIT = 2, 4, 6
@@ -79,7 +78,7 @@ def merged(before: str, variant: str, program: ProgramText) -> Draft | None:
 
 def _step(base: Draft, draft: Draft, random: Random) -> Draft | None:
     try:
-        text = edited_graph(draft.program.text, random) if base.program.is_graph else edited(draft.subject, random)
+        text = draft.subject.language.varied(draft.program.text, draft.subject.analysis, random)
         if text != draft.program.text and _resembles(after := Draft.like(base.program, text), base):
             return after
     except DflearnError:

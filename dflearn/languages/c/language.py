@@ -2,11 +2,16 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from random import Random
+from typing import Any
 
+from dflearn.ir.analysis.analyse import ModuleAnalysis
 from dflearn.ir.code import Module
 from dflearn.ir.predicates import PredicateReader
 from dflearn.languages.c.lowering.module import lower
 from dflearn.languages.c.parsing.parser import parse
+from dflearn.languages.c.parsing.syntax import Dialect
+from dflearn.languages.edits import Mutator
 from dflearn.languages.language import Code, Language
 from dflearn.runtime.trace import Runner
 from dflearn.source import Source
@@ -20,7 +25,13 @@ class C(Language):
 
     def read(self, text: str, path: Path | None = None) -> Code:
         source = Source.pasted(text, path)
-        return Code(self, path, source, lower(source, parse(source)))
+        return Code(self, path, source, self.compile(source))
+
+    def compile(self, source: Source) -> Module:
+        return lower(source, parse(source))
+
+    def is_informal(self, module: Module) -> bool:
+        return module.dialect != Dialect.C
 
     def predicates(self, module: Module, text: Source) -> PredicateReader:
         from dflearn.languages.c.predicates import CPredicates
@@ -31,3 +42,14 @@ class C(Language):
         from dflearn.languages.c.driver.program import to_c_driver
 
         return to_c_driver(runner, tests, translate=translate)
+
+    def mutator(self, analysis: ModuleAnalysis) -> Mutator[Any]:
+        from dflearn.languages.c.edits.mutator import CMutator
+
+        return CMutator(analysis)
+
+    def varied(self, text: str, analysis: ModuleAnalysis | None, random: Random) -> str:
+        from dflearn.languages.c.edits.variants import varied
+
+        assert analysis
+        return varied(analysis, random)

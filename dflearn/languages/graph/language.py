@@ -1,9 +1,12 @@
-"""Bare graphs as a `Language`: the smallest there can be, since it only reads."""
+"""Bare graphs as a `Language`: about the smallest there can be, since it runs nothing."""
 
 import re
 from pathlib import Path
+from random import Random
 
+from dflearn.ir.analysis.analyse import ModuleAnalysis
 from dflearn.languages.graph.description import BareGraph
+from dflearn.languages.graph.variants import varied
 from dflearn.languages.language import Code, Language
 
 
@@ -19,3 +22,6 @@ class BareGraphs(Language):
     def of(self, description: BareGraph, path: Path | None = None) -> Code:
         graph = description.graph()
         return Code(self, path, graphs={graph.function: graph})
+
+    def varied(self, text: str, analysis: ModuleAnalysis | None, random: Random) -> str:
+        return varied(text, random)

@@ -32,14 +32,17 @@ Lead = str | Unavoidable
 """A proof, or a test to try. A test is only a guess until it has been run."""
 
 
-class Avoider:
-    """Gives no lead where the two criteria cannot share a formula: two queries, or du-paths and other paths."""
+class AvoidanceSolver:
+    """Looks for such a test, or a proof that there is none.
+
+    It gives no lead where the two criteria cannot share a formula: two queries, or du-paths and other paths.
+    """
 
     def __init__(self, subject: Subject, first: str, second: str, budget: float) -> None:
         self._flow = subject.flow
         self._is_bare = subject.analysis is None
         self._budget = budget
-        self._search = _shared_decider(subject, first, second)
+        self._search = _shared_search(subject, first, second)
         if self._search:
             self._search.allow(budget)
 
@@ -51,7 +54,7 @@ class Avoider:
                 yield from _by_formula(self._search.encoding(depth), goal, avoided)
 
 
-def _shared_decider(subject: Subject, *criteria: str) -> FeasibilitySearch | None:
+def _shared_search(subject: Subject, *criteria: str) -> FeasibilitySearch | None:
     meters = list(dict.fromkeys(subject.analyser(criterion).meter for criterion in criteria))
     queries = [subject.query(criterion) for criterion in criteria if subject.analyser(criterion).meter.monitors]
     kinds_of_path = {bool(meter.tours.of_pair) for meter in meters if meter.tours}

@@ -8,18 +8,17 @@ import click
 from dflearn.cli import json_forms
 from dflearn.cli.common import FILE, as_json, main, print_json, program_command
 from dflearn.cli.options import solver_options
+from dflearn.program import comparing
 from dflearn.program.program import Program
-from dflearn.topics.experiments import results
-from dflearn.topics.experiments.comparison import USUAL
+from dflearn.topics.experiments import POOL, SUITES, USUAL
 from dflearn.topics.experiments.estimates import Difference
-from dflearn.topics.experiments.experiment import POOL, SUITES
 
 
 @main.command()
 @click.option("-o", "--output", type=FILE, required=True, help="A .svg, .png, .pdf or .dot file.")
 def hierarchy(output: Path) -> None:
     """Draw which criteria subsume which."""
-    results.hierarchy(output)
+    comparing.hierarchy(output)
 
 
 @program_command
@@ -72,7 +71,9 @@ def experiment(
     as_json: bool,
 ) -> None:
     """Measure how many of FILE's mutants adequate suites kill, beside random suites of the same size."""
-    files = [results.checked_output(file) for file in output]
+    from dflearn.topics.experiments.reports import checked_output
+
+    files = [checked_output(file) for file in output]
     found = program.experiment(criteria, suites, seed, pool=pool, budget=budget)
     for file in files:
         found.save(file)

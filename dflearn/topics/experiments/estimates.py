@@ -29,7 +29,7 @@ class Difference:
 
 
 def t_quantile(probability: float, freedom: int) -> float:
-    """By its series in the normal quantile, which is good to two decimals from nine degrees of freedom."""
+    """A quantile of Student's t, by the Cornish-Fisher series. It is good to two decimals from nine degrees up."""
     z = NormalDist().inv_cdf(probability)
     terms = (z, (z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96, (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384)
     return sum(term / freedom**power for power, term in enumerate(terms))

@@ -7,9 +7,7 @@ from random import Random
 from statistics import fmean, quantiles
 from textwrap import wrap
 
-from dflearn.topics.experiments.criteria_reports import name_of
-from dflearn.topics.experiments.experiment import Arm, Experiment, scores
-from dflearn.topics.experiments.experiment_report import TITLE, findings, mean_score
+from dflearn.topics.experiments.experiment import Arm, mean_score, name_of, scores
 from dflearn.views.templating import filled
 from dflearn.views.words import printable
 
@@ -46,8 +44,8 @@ class Strip:
     axis: Axis
 
 
-def svg(experiment: Experiment) -> str:
-    arms = experiment.arms
+def svg(arms: Sequence[Arm], killable: int, description: str) -> str:
+    """The plot. `description` is what a screen reader says in its place."""
     lowest = min(suite.score for arm in arms for suite in (*arm.adequate, *arm.random))
     step = 20 if lowest < 0.4 else 10 if lowest < 0.8 else 5
     start = min(floor(100 * lowest / step) * step, 100 - step)
@@ -57,16 +55,11 @@ def svg(experiment: Experiment) -> str:
     by_size = Axis("Tests in a suite", range(0, largest + step, step), "", _SIZES)
     tops = [_TOP + number * _ROW for number in range(len(arms))]
     rows = [
-        (top, _label(arm), list(_strips(arm, experiment.killable, top + _ROW / 2, by_score, by_size)))
+        (top, _label(arm), list(_strips(arm, killable, top + _ROW / 2, by_score, by_size)))
         for top, arm in zip(tops, arms, strict=True)
     ]
     frame = {"top": _TOP, "bottom": _TOP + len(arms) * _ROW, "row_height": _ROW}
-    return filled("plot.svg", description=description(experiment), axes=(by_score, by_size), rows=rows, **frame)
-
-
-def description(experiment: Experiment) -> str:
-    """What a screen reader says in place of the picture."""
-    return printable(f"{TITLE}. {' '.join(findings(experiment))}")
+    return filled("plot.svg", description=description, axes=(by_score, by_size), rows=rows, **frame)
 
 
 def _label(arm: Arm) -> list[str]:

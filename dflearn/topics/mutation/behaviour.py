@@ -7,17 +7,16 @@ from dflearn import limits
 from dflearn.errors import BadTest
 from dflearn.flow.conventions import Conventions
 from dflearn.flow.span import Span
-from dflearn.ir.analysis.analyse import ModuleAnalysis, analyse
+from dflearn.ir.analysis.analyse import analyse
 from dflearn.ir.code import statements_of
-from dflearn.languages.c.lowering.module import lower
-from dflearn.languages.c.parsing.parser import parse
 from dflearn.runtime.executable import Executable
 from dflearn.runtime.inputs import Inputs
 from dflearn.runtime.machine import Machine
 from dflearn.runtime.trace import Runner, result_of
 from dflearn.source import Source
-from dflearn.topics.mutation.inputs import same_inputs
+from dflearn.subject import Subject
 from dflearn.topics.mutation.leftovers import leftovers, watched
+from dflearn.topics.mutation.mutants import same_inputs
 
 ENDLESS = "step-limit"
 SLOWDOWN = 50
@@ -66,14 +65,15 @@ class Expected:
 
 
 class Original:
-    """A program as the judge of its changed versions. No run takes more than `steps`."""
+    """A program as the test oracle for its changed versions. No run takes more than `steps`."""
 
-    def __init__(self, analysis: ModuleAnalysis, steps: int = limits.STEPS) -> None:
-        self.entry = analysis.calls.entry.name
-        self.source = analysis.module.source
+    def __init__(self, subject: Subject, steps: int = limits.STEPS) -> None:
+        module = subject.runnable("Mutation").analysis.module
+        self.source = module.source
+        self._entry, self._language = subject.entry, subject.language
         self._steps = steps
-        self._runner = Runner(analyse(analysis.module, Conventions(level="line"), self.entry))
-        self._watched = watched(self._runner.executable)
+        self._runner = Runner(analyse(module, Conventions(level="line"), self._entry))
+        self._watched = watched(self._runner.analysis.calls) if self._language.is_informal(module) else ()
 
     def expected(self, test: str) -> Expected:
         machine = self._runner.execute(test, self._steps)
@@ -83,11 +83,10 @@ class Original:
 
     def version(self, text: str) -> Executable:
         """A changed text, ready to run."""
-        source = Source(text, self.source.path)
-        return Executable(analyse(lower(source, parse(source)), Conventions(), self.entry))
+        return Executable(analyse(self._language.compile(Source(text, self.source.path)), Conventions(), self._entry))
 
     def takes_the_same_inputs(self, version: Executable) -> bool:
-        """Every mutant does. A version that a person wrote may not."""
+        """Whether a test means the same to the version. It does to every mutant, but a person may write any version."""
         mine, its = self._runner.executable, version.analysis
         headers = [
             [str(parameter.type) for parameter in each.calls.entry.parameters if not parameter.is_undeclared]
@@ -129,7 +128,10 @@ class Original:
 
 
 def difference(original: Behaviour, changed: Behaviour) -> Difference | None:
-    """Two faults are alike if they are of one kind. A run cut short before twice the original's steps shows nothing."""
+    """The first difference that a tester would see, if there is one.
+
+    Two faults are alike if they are of one kind. A run cut short before twice the original's steps shows nothing.
+    """
     if original.fault == ENDLESS or (changed.fault == ENDLESS and changed.steps < 2 * original.steps):
         return None
     if changed.fault == ENDLESS:
@@ -154,9 +156,8 @@ def _around_difference(one: str, other: str) -> list[str]:
     fits = max(len(one), len(other)) <= _SHOWN
     alike = next((index for index, (a, b) in enumerate(zip_longest(one, other)) if a != b), 0)
     start = 0 if fits else max(0, alike - _SHOWN // 2)
-    return [
-        "…" * bool(start) + text[start : start + _SHOWN] + "…" * (len(text) > start + _SHOWN) for text in (one, other)
-    ]
+    head, end = "…" if start else "", start + _SHOWN
+    return [head + text[start:end] + ("…" if text[end:] else "") for text in (one, other)]
 
 
 def _printed(text: str) -> str:

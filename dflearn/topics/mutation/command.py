@@ -9,12 +9,12 @@ import click
 from dflearn.cli.common import as_json, print_json, program_command
 from dflearn.cli.json_forms import Json
 from dflearn.cli.options import check_mark, gathered, percentage, solver_options, steps_option, test_options
+from dflearn.languages.edits import OPERATORS
 from dflearn.program.program import Program
-from dflearn.topics.mutation.edits import OPERATORS
 
 if TYPE_CHECKING:
     from dflearn.topics.mutation.mutants import Mutant
-    from dflearn.topics.mutation.scoring import Mutation, Outcome
+    from dflearn.topics.mutation.reports import MutantResult, MutationReport
 
 
 @program_command
@@ -57,7 +57,7 @@ def mutate(
     check_mark(fail_under, report.score, f"the mutation score is {report.figure}")
 
 
-def _mutation(found: "Mutation") -> Json:
+def _mutation(found: "MutationReport") -> Json:
     return {
         "tests": found.tests,
         "generated": found.is_generated,
@@ -74,7 +74,7 @@ def _mutant(mutant: "Mutant") -> Json:
     return {name: getattr(mutant, name) for name in ("id", "operator", "line", "before", "after")}
 
 
-def _outcome(outcome: "Outcome") -> Json:
+def _outcome(outcome: "MutantResult") -> Json:
     difference = outcome.difference
     return _mutant(outcome.mutant) | {
         "status": "surviving" if outcome.killer is None else "killed",

@@ -1,17 +1,18 @@
-"""Which tests kill which mutants."""
+"""Which tests kill which mutants: the kill matrix."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from dflearn import limits
-from dflearn.ir.analysis.analyse import ModuleAnalysis
 from dflearn.topics.mutation.behaviour import Difference, Expected, Original
-from dflearn.topics.mutation.mutants import Mutant, Progress
+from dflearn.topics.mutation.mutants import Mutant
 
 
 @dataclass(frozen=True)
-class Fate:
-    """`reached` and `killers` are sets of tests: bit i stands for test i. `difference` is the first killer's."""
+class KillRow:
+    """One mutant's row of the matrix. `difference` is what its first killer shows.
+
+    `reached` and `killers` are sets of tests: bit i stands for test i.
+    """
 
     mutant: Mutant
     reached: int
@@ -25,34 +26,13 @@ class Fate:
 
 
 def kill(
-    analysis: ModuleAnalysis,
-    mutants: Sequence[Mutant],
-    tests: Iterable[str],
-    steps: int = limits.STEPS,
-    matrix: bool = False,
-    progress: Progress | None = None,
-) -> tuple[Fate, ...]:
-    """A fate for each mutant. Its first killer ends its runs, unless the whole `matrix` is wanted."""
-    original = Original(analysis, steps)
-    return fates(original, mutants, [original.expected(test) for test in tests], matrix, progress)
+    original: Original, mutants: Iterable[Mutant], runs: Sequence[Expected], matrix: bool = False
+) -> list[KillRow]:
+    """Runs each mutant on the tests that reach it, until one kills it, or on all of them for the whole `matrix`."""
+    return [_row(original, mutant, runs, matrix) for mutant in mutants]
 
 
-def fates(
-    original: Original,
-    mutants: Sequence[Mutant],
-    expected: Sequence[Expected],
-    matrix: bool = False,
-    progress: Progress | None = None,
-) -> tuple[Fate, ...]:
-    found = []
-    for mutant in mutants:
-        found.append(_fate(original, mutant, expected, matrix))
-        if progress:
-            progress(len(found), len(mutants))
-    return tuple(found)
-
-
-def _fate(original: Original, mutant: Mutant, expected: Sequence[Expected], matrix: bool) -> Fate:
+def _row(original: Original, mutant: Mutant, expected: Sequence[Expected], matrix: bool) -> KillRow:
     """A mutant that no test reaches is not even compiled."""
     reaching = [i for i, each in enumerate(expected) if not mutant.places or not mutant.places.isdisjoint(each.reached)]
     killers, first = 0, None
@@ -63,4 +43,4 @@ def _fate(original: Original, mutant: Mutant, expected: Sequence[Expected], matr
                 killers, first = killers | 1 << index, first or found
                 if not matrix:
                     break
-    return Fate(mutant, sum(1 << index for index in reaching), killers, first)
+    return KillRow(mutant, sum(1 << index for index in reaching), killers, first)

@@ -4,12 +4,11 @@ from collections import deque
 from typing import Any
 
 from dflearn.ir import layout
+from dflearn.ir.analysis.call_graph import CallGraph
 from dflearn.ir.analysis.regions import Kind
 from dflearn.ir.code import LibraryCall, Return
 from dflearn.ir.types import CHAR, UCHAR, VOID, Array, Number, Pointer, Struct, Type
 from dflearn.ir.values import Storage, Variable
-from dflearn.languages.c.parsing.syntax import Dialect
-from dflearn.runtime.executable import Executable
 from dflearn.runtime.machine import Machine
 from dflearn.runtime.memory import OFFSET_BITS, Object, codec
 from dflearn.runtime.showing import number_text, value_text
@@ -19,13 +18,12 @@ _RESULT = "the result"
 _LONGEST_NAME, _MOST_ZEROS = 40, 20
 
 
-def watched(executable: Executable) -> tuple[str, ...]:
-    """Code with no header that neither prints nor returns a value can show only its variables."""
-    calls = executable.analysis.calls
+def watched(calls: CallGraph) -> tuple[str, ...]:
+    """The variables that are the result of a fragment, because it neither prints nor returns a value."""
     instructions = [each for function in calls.functions for each in function.instructions()]
     prints = any(isinstance(each, LibraryCall) and each.function.prints for each in instructions)
     returns = any(isinstance(each, Return) and each.value for each in calls.entry.instructions())
-    if calls.entry.name != "main" or executable.analysis.module.dialect == Dialect.C or prints or returns:
+    if calls.entry.name != "main" or prints or returns:
         return ()
     return tuple(dict.fromkeys(variable.name for variable in calls.entry.variables if variable.name))
 
@@ -67,12 +65,12 @@ def _variable_text(machine: Machine, reader: "_Reader", variable: Variable) -> s
 def _numbers_text(data: bytes, cell: Number) -> str:
     """A large global is mostly zeros, which are counted and not listed."""
     if cell is CHAR:
-        return quoted(data.rstrip(b"\0")) + " with no \\0" * (0 not in data)
+        return quoted(data.rstrip(b"\0")) + ("" if 0 in data else " with no \\0")
     zeros = (len(data) - len(data.rstrip(b"\0"))) // cell.size
-    zeros *= zeros > _MOST_ZEROS
+    zeros = zeros if zeros > _MOST_ZEROS else 0
     listed = codec(cell).iter_unpack(data[: len(data) - zeros * cell.size])
     texts = [number_text(value + 0, cell) for (value,) in listed]
-    return "[" + ", ".join(texts + [f"{zeros:,} zeros"] * bool(zeros)) + "]"
+    return "[" + ", ".join([*texts, f"{zeros:,} zeros"] if zeros else texts) + "]"
 
 
 class _Reader:

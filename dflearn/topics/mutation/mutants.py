@@ -1,32 +1,21 @@
 """A program's mutants: each is its text with one small change on one line."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
-from itertools import product
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
 from dflearn import limits
 from dflearn.errors import DflearnError, suggestion
 from dflearn.flow.span import Span
 from dflearn.ir.analysis.analyse import ModuleAnalysis
-from dflearn.ir.code import Statement
-from dflearn.languages.c.lowering.module import lower
-from dflearn.languages.c.parsing import syntax
-from dflearn.languages.c.parsing.parser import parse
+from dflearn.ir.code import LibraryCall, Module
+from dflearn.languages.edits import OPERATORS, Edit, Mutation, applied
+from dflearn.progress import tracked
 from dflearn.runtime.inputs import Interface
 from dflearn.source import Source
-from dflearn.topics.mutation.edits import OPERATORS, Edit, Editor, operators_named
-from dflearn.topics.mutation.inputs import retyped, same_inputs
-from dflearn.topics.mutation.read_only import declared_const
-from dflearn.topics.mutation.scope import Scope, Variables
+from dflearn.subject import Subject
 
-Progress = Callable[[int, int], object]
-"""Hears how many are done, and of how many."""
-
-_STATEMENTS = (syntax.Evaluate, syntax.Decision, syntax.Return, syntax.Jump)
-_ONE_TOKEN = re.compile(r"([-+&|])\1|/\*|\w\w")
-"""Two characters that would run together, as in `a--1`, `a/*p` and `returnx`."""
+Names = str | Iterable[str] | None
 _FEWER = "Choose fewer operators or functions."
 
 
@@ -67,55 +56,50 @@ class Mutant:
 
     @property
     def text(self) -> str:
-        return self.source.text[: self.span.start] + self.new + self.source.text[self.span.end :]
+        return applied(self.source.text, [Edit(self.span, self.new)])
 
     def __str__(self) -> str:
         return f"line {self.line}: {self.before}  →  {self.after}"
 
 
-def mutants(
-    analysis: ModuleAnalysis,
-    operators: str | Iterable[str] | None = None,
-    functions: str | Iterable[str] | None = None,
-    progress: Progress | None = None,
-) -> tuple[Mutant, ...]:
-    """In source order and numbered from 1. `functions` default to all that the entry can call."""
-    source, wanted = analysis.module.source, operators_named(operators)
-    unit, interface = parse(source), Interface.of(analysis)
-    proposed: dict[tuple[Span, str], tuple[Edit, set[Span]]] = {}
-    for edit, statements in _edits(analysis, unit, interface, _chosen(analysis, functions), wanted):
-        if edit.operator in wanted and _is_on_one_line(source, edit.span):
-            proposed.setdefault((edit.span, edit.new), (edit, set()))[1].update(each.span for each in statements)
+def mutants(subject: Subject, operators: Names = None, functions: Names = None, quiet: bool = False) -> list[Mutant]:
+    """The mutants in source order, numbered from 1. `functions` default to all that the entry can call."""
+    executable = subject.runnable("Mutation").executable
+    analysis, original = executable.analysis, executable.analysis.module
+    wanted, mutator = _operators(operators), subject.language.mutator(analysis)
+    proposed: dict[Edit, tuple[Mutation, set[Span]]] = {}
+    for mutation, statements in mutator.mutations(_functions(analysis, functions), wanted):
+        _, places = proposed.setdefault(Edit(mutation.span, mutation.new), (mutation, set()))
+        places.update(each.span for each in statements)
         if len(proposed) > limits.MUTANTS:
             raise DflearnError(f"The program has more than the limit of {limits.MUTANTS:,} mutants. {_FEWER}")
-    shape = _shape(unit)
-    if len(proposed) * len(shape) > limits.MUTATED_NODES:
-        most = limits.MUTATED_NODES // len(shape)
+    if len(proposed) > (most := limits.MUTATED_NODES // mutator.size):
         raise DflearnError(f"A program this long may have {most:,} mutants, and it has {len(proposed):,}. {_FEWER}")
     found: dict[tuple[int, str], Mutant] = {}
-    ordered = sorted(proposed.values(), key=lambda each: (each[0].span.start, list(OPERATORS).index(each[0].operator)))
-    for done, (edit, places) in enumerate(ordered, 1):
-        for span, new in _spellings(source, edit):
-            mutant = Mutant(len(found) + 1, edit.operator, span, new, source, frozenset(places))
-            changed = Source(mutant.text, source.path)
-            try:
-                tree = parse(changed)
-                if edit.within and _shape(tree) != shape:
-                    continue
-                module = lower(changed, tree)
-            except DflearnError:
-                break
-            if same_inputs(analysis.module, module, interface):
-                shows_anywhere = retyped(analysis.module, module)
-                key = mutant.line, "".join(mutant.after.split())
-                found.setdefault(key, replace(mutant, places=frozenset()) if shows_anywhere else mutant)
-            break
-        if progress:
-            progress(done, len(ordered))
-    return tuple(found.values())
+    ordered = sorted(proposed.values(), key=lambda each: (each[0].span.start, wanted.index(each[0].operator)))
+    for mutation, places in ordered if quiet else tracked("Making mutants", ordered):
+        if not (compiled := mutator.compiled(mutation)):
+            continue
+        edit, module = compiled
+        if same_inputs(original, module, executable.interface):
+            reached_at = frozenset(() if _retyped(original, module) else places)
+            mutant = Mutant(len(found) + 1, mutation.operator, *edit, original.source, reached_at)
+            found.setdefault((mutant.line, "".join(mutant.after.split())), mutant)
+    return list(found.values())
 
 
-def _chosen(analysis: ModuleAnalysis, functions: str | Iterable[str] | None) -> list[str]:
+def _operators(names: Names) -> tuple[str, ...]:
+    """Names may also be given as one text with commas. No names stand for all."""
+    listed = re.findall(r"[^\s,]+", names if isinstance(names, str) else ",".join(names or ()))
+    wanted = [name.lower().replace("_", "-") for name in listed]
+    for name in wanted:
+        if name not in OPERATORS:
+            hint = suggestion(name, OPERATORS) or f" There are: {', '.join(OPERATORS)}."
+            raise DflearnError(f"There is no mutation operator '{name}'.{hint}")
+    return tuple(name for name in OPERATORS if name in wanted or not wanted)
+
+
+def _functions(analysis: ModuleAnalysis, functions: Names) -> list[str]:
     callable_ = [function.name for function in analysis.calls.functions]
     names = callable_ if functions is None else [functions] if isinstance(functions, str) else list(functions)
     for name in names:
@@ -125,85 +109,20 @@ def _chosen(analysis: ModuleAnalysis, functions: str | Iterable[str] | None) -> 
     return names
 
 
-def _edits(
-    analysis: ModuleAnalysis, unit: syntax.Unit, interface: Interface, chosen: list[str], wanted: tuple[str, ...]
-) -> Iterator[tuple[Edit, tuple[Statement, ...]]]:
-    """The changes of the chosen functions, and of the starting values of the globals that they mention."""
-    source, mentioned = analysis.module.source, set()
-    const = declared_const(source, unit)
-    definitions = (item for item in unit.items if isinstance(item, syntax.FunctionDefinition))
-    for definition, function in zip(definitions, analysis.module.functions.values(), strict=True):
-        if function.name not in chosen:
-            continue
-        inputs = {p for p in function.parameters if not p.is_undeclared} | {*interface.parameters, *interface.optional}
-        variables = Variables(function, definition.body, inputs, const)
-        mentioned.update(variables.mentioned)
-        nodes = list(syntax.walk(definition.body))
-        steps = {node.step for node in nodes if isinstance(node, syntax.Loop)}
-        idle = {_last(node.body) for node in nodes if isinstance(node, syntax.Switch)}
-        on_line: dict[int, list[Statement]] = defaultdict(list)
-        for statement in function.statements:
-            for line in _lines(source, statement.span):
-                on_line[line].append(statement)
-        for node, is_static in _pieces(nodes):
-            if isinstance(node, syntax.Jump) and node.keyword == "break" and node in idle:
-                continue
-            near = dict.fromkeys(each for line in _lines(source, node.span) for each in on_line[line])
-            statements = () if is_static else tuple(each for each in near if _overlap(each.span, node.span))
-            edits = Editor(source, Scope(variables if "wrong-variable" in wanted else None, statements)).of_statement(
-                node, node in steps
-            )
-            yield from ((edit, statements) for edit in edits)
-    for node, _ in _pieces(item for item in unit.items if isinstance(item, syntax.Declaration)):
-        if isinstance(node, syntax.Declarator) and node.name and node.name.name in mentioned:
-            yield from ((edit, ()) for edit in Editor(source, Scope()).of_statement(node, False))
+def same_inputs(original: Module, changed: Module, interface: Interface) -> bool:
+    """Whether a test means the same to both. A dropped or renamed read would give its values to other variables."""
+    return _reads(original) == _reads(changed) and _retyped(original, changed).isdisjoint(interface.names)
 
 
-def _pieces(nodes: Iterable[syntax.Node]) -> Iterator[tuple[syntax.Node, bool]]:
-    """The syntax that becomes statements, and whether it is a static variable's instead."""
-    for node in nodes:
-        if isinstance(node, _STATEMENTS):
-            yield node, False
-        elif isinstance(node, syntax.Declaration):
-            yield from ((each, node.storage == "static") for each in node.declarators if each.value)
+def _retyped(original: Module, changed: Module) -> set[str]:
+    """The undeclared names whose inferred types differ. That shows even in runs that never reach the change."""
+    old, new = (
+        {p.name: str(p.type) for function in module.functions.values() for p in function.parameters if p.is_undeclared}
+        for module in (original, changed)
+    )
+    return {name for name in old.keys() & new.keys() if old[name] != new[name]}
 
 
-def _last(node: syntax.Node) -> syntax.Node:
-    return _last(node.body[-1]) if isinstance(node, syntax.Block | syntax.Sequence) and node.body else node
-
-
-def _lines(source: Source, span: Span) -> range:
-    return range(span.line, source.last_line(span) + 1)
-
-
-def _overlap(one: Span, other: Span) -> bool:
-    return one.start < other.end and other.start < one.end
-
-
-def _is_on_one_line(source: Source, span: Span) -> bool:
-    """All that an included file holds is placed on its #include line."""
-    line = source.lines[span.line - 1]
-    return span.column - 1 + span.end - span.start <= len(line) and not line.lstrip().startswith("#")
-
-
-def _spellings(source: Source, edit: Edit) -> Iterator[tuple[Span, str]]:
-    """The edit as it is, then with more and more parentheses. A space keeps it apart from its neighbours."""
-    text, span = source.text, edit.span
-    head, tail = text[span.start - 1 : span.start], text[span.end : span.end + 1]
-    joined = [bool(_ONE_TOKEN.match(pair)) for pair in (head + (edit.new or tail)[:1], edit.new[-1:] + tail)]
-    new = " " * joined[0] + edit.new + " " * joined[1]
-    yield span, new
-    if not (node := edit.within):
-        return
-    for whole, left, right in sorted(product((False, True), repeat=3), key=sum)[1:]:
-        start, end = node.span.start if whole or left else span.start, node.span.end if whole or right else span.end
-        before, after = text[start : span.start], text[span.end : end]
-        before = f"({before.rstrip()}){before[len(before.rstrip()) :]}" if left else before
-        after = f"{after[: len(after) - len(after.lstrip())]}({after.lstrip()})" if right else after
-        if "\n" not in text[start:end]:
-            wider = Span(start, end, span.line, span.column - (span.start - start))
-            yield wider, "(" * whole + before + new + after + ")" * whole
-
-
-def _shape(unit: syntax.Unit) -> list[type]:
-    return [type(node) for node in syntax.walk(unit)]
+def _reads(module: Module) -> list[tuple[str, ...]]:
+    instructions = (each for function in module.functions.values() for each in function.instructions())
+    return [each.names for each in instructions if isinstance(each, LibraryCall) and each.names]

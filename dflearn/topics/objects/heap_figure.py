@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from dflearn.topics.objects.boxes import Arrow, Box, Cast, Spot
 from dflearn.topics.objects.scenes import Film, Scene
 from dflearn.views import layout
-from dflearn.views.dot import MONO, PALETTE, SANS, caption_label, label_text
+from dflearn.views.dot import MONO, PALETTE, SANS, caption_label, empty_digraph, label_text
 from dflearn.views.figure import Figure
 from dflearn.views.words import clipped, counted, printable
 
@@ -128,9 +128,7 @@ def row_key(spot: Spot) -> int:
 
 
 def _graph() -> "graphviz.Digraph":
-    import graphviz
-
-    whole = graphviz.Digraph("heap")
+    whole = empty_digraph("heap")
     whole.attr(bgcolor=_PAPER, pad="0.08")
     whole.attr("node", shape="plain", fontname=MONO, fontsize="12", color=_INK, fontcolor=_INK)
     whole.attr("edge", color=_INK, arrowsize="0.75")

@@ -12,6 +12,7 @@ from dflearn.flow.span import Span
 from dflearn.languages.c.parsing import syntax
 from dflearn.languages.c.parsing.parser import parse
 from dflearn.languages.c.parsing.preprocessor import preprocess
+from dflearn.languages.edits import Edit, applied
 from dflearn.source import Source
 
 _STRUCTURE = {"if", "else", "for", "do", "while", "switch", "case", "default", "break", "continue", "{", "}", ";"}
@@ -27,19 +28,13 @@ class _Copy:
         self._tokens = sorted(preprocess(source), key=lambda token: token.span.start)
         self._starts = [token.span.start for token in self._tokens]
         self._labels = (f"dflearn_{number}" for number in count(1))
-        self._edits: list[tuple[int, int, str]] = []
-        """Those at one place are in the order of their texts."""
+        self._edits: list[Edit] = []
 
     def text(self) -> str:
         for item in parse(self._source).items:
             if isinstance(item, syntax.FunctionDefinition) and self._is_written_out(item.body.span):
                 self._visit(item.body, {})
-        text, done = self._source.text, 0
-        pieces: list[str] = []
-        for start, end, new in sorted(self._edits, key=lambda edit: edit[:2]):
-            pieces += text[done:start], new
-            done = end
-        return "".join(pieces) + text[done:]
+        return applied(self._source.text, self._edits)
 
     def _is_written_out(self, span: Span) -> bool:
         """Statements that a macro makes or repeats, or that another file holds, cannot be edited here."""
@@ -123,10 +118,10 @@ class _Copy:
         return next(self._tokens[index].span for index in later if self._tokens[index].text == text)
 
     def _insert(self, position: int, text: str) -> None:
-        self._edits.append((position, position, text))
+        self._replace(Span(position, position, 0, 0), text)
 
     def _replace(self, span: Span, text: str) -> None:
-        self._edits.append((span.start, span.end, text))
+        self._edits.append(Edit(span, text))
 
 
 def _defaults(root: syntax.Node) -> set[syntax.Case]:

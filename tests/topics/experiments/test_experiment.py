@@ -17,7 +17,8 @@ from click.testing import CliRunner
 import dflearn
 from dflearn.cli import main
 from dflearn.topics.experiments.estimates import Difference, t_quantile
-from dflearn.topics.experiments.experiment_report import findings
+from dflearn.topics.experiments.reports import findings
+from dflearn.topics.mutation.behaviour import Original
 from dflearn.topics.mutation.killing import kill
 from dflearn.topics.mutation.mutants import mutants
 
@@ -63,9 +64,10 @@ def test_adequate_suites_are_adequate_and_have_no_spare_test(fare):
 
 def test_a_score_is_what_the_suite_kills_when_run_alone(fare):
     program = dflearn.example("fare")
-    made = mutants(program.subject.analysis)
+    made, original = mutants(program.subject), Original(program.subject)
     for suite in (suite for arm in fare.arms for suite in (arm.adequate[0], arm.random[0])):
-        assert suite.killed == sum(bool(fate.killers) for fate in kill(program.subject.analysis, made, suite.tests))
+        runs = [original.expected(test) for test in suite.tests]
+        assert suite.killed == sum(bool(row.killers) for row in kill(original, made, runs))
         assert suite.score == suite.killed / fare.killable
         assert suite.faults == any(program.run(test).fault for test in suite.tests)
 

@@ -15,8 +15,8 @@ from topics.experiments.subjects import graph, paths, structured
 import dflearn
 from dflearn.cli import main
 from dflearn.coverage.criteria import CRITERIA
-from dflearn.topics.experiments.comparison import raw_total
 from dflearn.topics.experiments.hierarchy import ARROWS
+from dflearn.topics.experiments.reports import raw_total
 
 NO_FEASIBLE_P_USE = """int f(int a, int b, int c) {
     int x = 0;

@@ -11,7 +11,7 @@ from topics.experiments.subjects import graph, paths, structured
 import dflearn
 from dflearn.cli import main
 from dflearn.coverage.criteria import CRITERIA
-from dflearn.topics.experiments.avoiding import Avoider, Unavoidable
+from dflearn.topics.experiments.avoiding import AvoidanceSolver, Unavoidable
 
 INPUTS = [" ".join(map(str, values)) for values in product(range(4), repeat=3)]
 QUERIES = ["cover @CONDITIONEDGE", "cover @DEF(x) -> @USE(a)", "cover DEPS(ID)", "cover @EXIT(f) {x > 0}"]
@@ -55,13 +55,13 @@ def test_the_solver_never_calls_a_goal_unavoidable_that_a_run_avoids(seed):
     random, program = Random(seed), dflearn.parse(structured(100 + seed, pointers=seed % 2))
     criteria = random.sample(["all-uses", random.choice(["prime-path", "all-du-paths"]), random.choice(QUERIES[:2])], 2)
     one, other = (program.cover(INPUTS, criterion, budget=0) for criterion in criteria)
-    avoider = Avoider(program.subject, *criteria, budget=1)
+    solver = AvoidanceSolver(program.subject, *criteria, budget=1)
     for _ in range(8):
         index = random.randrange(len(one.runs))
         met = [goal for goal in one.goals if goal in one.runs[index].met]
         avoided = [goal for goal in other.with_status("covered") if goal not in other.runs[index].met]
         if met and avoided:
-            assert Unavoidable() not in avoider.leads(random.choice(met), [random.choice(avoided)])
+            assert Unavoidable() not in solver.leads(random.choice(met), [random.choice(avoided)])
 
 
 def test_two_tests_take_every_branch_of_fare_and_miss_its_fault():

@@ -43,7 +43,7 @@ def outcome(text, after, tests, **options):
 
 
 def difference(text, changed, test, steps=1_000_000):
-    original = Original(dflearn.parse(text).subject.analysis, steps)
+    original = Original(dflearn.parse(text).subject, steps)
     found = original.exposes(original.expected(test), original.version(text.replace(*changed)))
     return found and found.text
 
@@ -52,8 +52,9 @@ def test_the_matrix_is_what_gcc_shows(gcc):
     """Runs that fault or do not end are left out, since C gives them no meaning."""
     program = dflearn.parse(SIFT)
     tests = [f"A={cells}, n={len(cells)}, k={k}" for cells, k in SIFT_TESTS]
-    fates = kill(program.subject.analysis, program.mutants(), tests, matrix=True)
-    texts, calls, runs = [SIFT, *(fate.mutant.text for fate in fates)], [], []
+    original = Original(program.subject)
+    rows = kill(original, program.mutants(), [original.expected(test) for test in tests], matrix=True)
+    texts, calls, runs = [SIFT, *(row.mutant.text for row in rows)], [], []
     for number, text in enumerate(texts):
         version = dflearn.parse(text)
         for index, (cells, k) in enumerate(SIFT_TESTS):
@@ -68,25 +69,21 @@ def test_the_matrix_is_what_gcc_shows(gcc):
     lines = subprocess.run([gcc(source)], capture_output=True, text=True, check=True).stdout.splitlines()
     shown = dict(zip(runs, lines, strict=True))
     by_gcc = {(number, index): line != shown[0, index] for (number, index), line in shown.items() if number}
-    assert {(number, index): bool(fates[number - 1].killers >> index & 1) for number, index in by_gcc} == by_gcc
+    assert {(number, index): bool(rows[number - 1].killers >> index & 1) for number, index in by_gcc} == by_gcc
     assert 100 < sum(by_gcc.values()) < len(by_gcc) - 100
 
 
 @pytest.mark.parametrize("text", [MACROS, *(dflearn.example(name).source for name in ("fare", "alias"))])
 def test_skipping_the_tests_that_miss_a_change_loses_no_kill(text):
     program = dflearn.parse(text)
-    tests, original = program.subject.sample_tests(6), Original(program.subject.analysis)
+    tests, original = program.subject.sample_tests(6), Original(program.subject)
     runs = [original.expected(test) for test in tests]
-    heard = []
-    fates = kill(
-        program.subject.analysis, program.mutants(), tests, matrix=True, progress=lambda *each: heard.append(each)
-    )
-    assert heard == [(done, len(fates)) for done in range(1, len(fates) + 1)]
-    assert any(fate.reached != 2 ** len(tests) - 1 for fate in fates)
-    for fate, first in zip(fates, kill(program.subject.analysis, program.mutants(), tests), strict=True):
-        version = original.version(fate.mutant.text)
-        assert fate.killers == sum(1 << index for index, run in enumerate(runs) if original.exposes(run, version))
-        assert first.killers == fate.killers & -fate.killers
+    rows = kill(original, program.mutants(), runs, matrix=True)
+    assert any(row.reached != 2 ** len(tests) - 1 for row in rows)
+    for row, first in zip(rows, kill(original, program.mutants(), runs), strict=True):
+        version = original.version(row.mutant.text)
+        assert row.killers == sum(1 << index for index, run in enumerate(runs) if original.exposes(run, version))
+        assert first.killers == row.killers & -row.killers
 
 
 def test_a_mutant_runs_only_on_tests_that_reach_it(monkeypatch):

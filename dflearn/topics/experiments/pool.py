@@ -1,7 +1,7 @@
 """The tests that suites are picked from: seeded random ones, and the solver's for the goals that those miss."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from random import Random
 
@@ -14,11 +14,6 @@ from dflearn.runtime.sampling import Sampler
 from dflearn.runtime.testcase import InputValue
 from dflearn.runtime.trace import Runner
 from dflearn.subject import Subject
-
-Cover = Callable[[str, Sequence[str]], Coverage]
-"""Measures tests for a criterion, and decides the goals that they miss."""
-Progress = Callable[[str, int], AbstractContextManager[Callable[..., object]]]
-"""Given what is being done and how many units it has, gives a function to call after each."""
 
 _STEPS = 10_000
 _TRIES_A_TEST = 5
@@ -56,11 +51,11 @@ def _ending(subject: Subject, tests: Iterator[str]) -> Iterator[str]:
                     yield test
 
 
-def stocked(tests: Sequence[str], criteria: Sequence[str], cover: Cover) -> list[Coverage]:
-    """For each criterion, the coverage of one list: the tests, then a witness of each feasible goal that they miss."""
-    stock = dict.fromkeys(tests)
+def pooled(subject: Subject, tests: Sequence[str], criteria: Sequence[str], budget: float) -> list[Coverage]:
+    """For each criterion, the coverage of one pool: the tests, then a witness of each feasible goal that they miss."""
+    pool = dict.fromkeys(tests)
     for criterion in criteria:
-        coverage = cover(criterion, list(stock))
+        coverage = subject.analyser(criterion).cover(list(pool), budget=budget)
         verdicts = (coverage.verdicts[goal] for goal in coverage.missing)
-        stock |= dict.fromkeys(test for found in verdicts if isinstance(found, Feasible) for test in found.tests)
-    return [cover(criterion, list(stock)) for criterion in criteria]
+        pool |= dict.fromkeys(test for found in verdicts if isinstance(found, Feasible) for test in found.tests)
+    return [subject.analyser(criterion).cover(list(pool), budget=budget) for criterion in criteria]

@@ -1,28 +1,17 @@
 """The mutation operators: which changes of the text each one proposes for a piece of syntax."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from dflearn.errors import DflearnError, suggestion
 from dflearn.flow.span import Span
 from dflearn.ir.operators import COMPARISONS
+from dflearn.languages.c.edits.scope import Scope
 from dflearn.languages.c.parsing import syntax
 from dflearn.languages.c.parsing.tokens import tokenize
+from dflearn.languages.edits import Mutation
 from dflearn.source import Source
-from dflearn.topics.mutation.scope import Scope
 
-OPERATORS = {
-    "relational": "another comparison",
-    "arithmetic": "another of + - * / %, or -- for ++",
-    "logical": "|| for &&, and the other way",
-    "bitwise": "another of & | ^, or the other shift",
-    "negation": "a condition negated, or a !, - or ~ left out",
-    "constant": "a number one more, one less or zero",
-    "wrong-variable": "another variable of the same type",
-    "dropped-assignment": "an assignment or a starting value left out",
-    "dropped-statement": "a call, break or continue left out",
-}
 _FAMILIES = (
     ("relational", ("<", "<=", ">", ">=", "==", "!=")),
     ("arithmetic", ("+", "-", "*", "/", "%")),
@@ -39,45 +28,34 @@ _ASSIGNING = re.compile(r"[\s)]*(<<|>>|[-+*/%&|^])=")
 
 
 @dataclass(frozen=True)
-class Edit:
-    """`new` in place of `span`. Where that would regroup the operands of `within`, it needs parentheses."""
+class CMutation(Mutation):
+    """If the new operator would regroup the operands of `within`, they need parentheses."""
 
-    operator: str
-    span: Span
-    new: str
     within: syntax.Binary | None = None
 
 
-def operators_named(names: str | Iterable[str] | None) -> tuple[str, ...]:
-    """Names may also be given as one text with commas. No names stand for all."""
-    listed = re.findall(r"[^\s,]+", names if isinstance(names, str) else ",".join(names or ()))
-    wanted = [name.lower().replace("_", "-") for name in listed]
-    for name in wanted:
-        if name not in OPERATORS:
-            hint = suggestion(name, OPERATORS) or f" There are: {', '.join(OPERATORS)}."
-            raise DflearnError(f"There is no mutation operator '{name}'.{hint}")
-    return tuple(name for name in OPERATORS if name in wanted or not wanted)
-
-
 class Editor:
-    """Text that a macro's body supplies is not at its span, so each operator first checks what is written there."""
+    """Proposes the mutations of one statement.
+
+    Text that a macro's body supplies is not at its span, so each operator first checks what is written there.
+    """
 
     def __init__(self, source: Source, scope: Scope) -> None:
         self._text = source.text
         self._scope = scope
 
-    def of_statement(self, node: syntax.Node, ends_header: bool) -> Iterator[Edit]:
+    def of_statement(self, node: syntax.Node, ends_header: bool) -> Iterator[CMutation]:
         """`ends_header` marks the step of a `for` loop, which needs no semicolon in its place."""
         nothing = "" if ends_header or _SEMICOLON.match(self._text, node.span.end) else ";"
         match node:
             case syntax.Evaluate(expression=syntax.Assignment() | syntax.Step()):
-                yield Edit("dropped-assignment", node.span, nothing)
+                yield CMutation("dropped-assignment", node.span, nothing)
             case syntax.Evaluate(expression=syntax.Call()) | syntax.Jump(keyword="break" | "continue"):
-                yield Edit("dropped-statement", node.span, nothing)
+                yield CMutation("dropped-statement", node.span, nothing)
             case syntax.Declarator(value=syntax.Expression()) if self._scope.statements:
                 declared, equals, _ = self._at(node.span).partition("=")
                 if equals:
-                    yield Edit("dropped-assignment", node.span, declared.rstrip())
+                    yield CMutation("dropped-assignment", node.span, declared.rstrip())
             case syntax.Decision(keyword="if" | "while" | "do" | "for"):
                 yield from self._negated(node.condition)
         # A number has a name's span if its macro is more than a number, as with `#define RESET total = 0`.
@@ -86,7 +64,7 @@ class Editor:
             if not (isinstance(part, syntax.Literal) and part.span in named):
                 yield from self._of_expression(part, node)
 
-    def _of_expression(self, node: syntax.Node, statement: syntax.Node) -> Iterator[Edit]:
+    def _of_expression(self, node: syntax.Node, statement: syntax.Node) -> Iterator[CMutation]:
         written = self._at(node.span)
         match node:
             case syntax.Binary():
@@ -94,39 +72,40 @@ class Editor:
             case syntax.Assignment() if node.symbol and (found := _ASSIGNING.match(self._text, node.target.span.end)):
                 if found[1] == node.symbol:
                     span = _part(node.target.span, *found.span(1))
-                    yield from (Edit(name, span, other) for name, other in _others(node.symbol, node.value))
+                    yield from (CMutation(name, span, other) for name, other in _others(node.symbol, node.value))
             case syntax.Step() if (written.endswith if node.postfix else written.startswith)(node.symbol * 2):
                 start = node.span.end - 2 if node.postfix else node.span.start
-                yield Edit("arithmetic", _part(node.span, start, start + 2), "--" if node.symbol == "+" else "++")
+                yield CMutation("arithmetic", _part(node.span, start, start + 2), "--" if node.symbol == "+" else "++")
             case syntax.Unary(symbol="!" | "-" | "~") if sign := re.match(r"(?:[-!~−–]|not\b) *", written, re.I):
                 if not (node.symbol == "-" and isinstance(node.operand, syntax.Literal) and not node.operand.value):
-                    yield Edit("negation", _part(node.span, node.span.start, node.span.start + sign.end()), "")
+                    yield CMutation("negation", _part(node.span, node.span.start, node.span.start + sign.end()), "")
             case syntax.Conditional():
                 yield from self._negated(node.condition)
             case syntax.Literal():
-                yield from (Edit("constant", node.span, other) for other in self._other_constants(node))
+                yield from (CMutation("constant", node.span, other) for other in self._other_constants(node))
             case syntax.Name() if written == node.name and written in _TRUTHS:
-                yield Edit("constant", node.span, _TRUTHS[written])
+                yield CMutation("constant", node.span, _TRUTHS[written])
             case syntax.Name() if written == node.name:
                 others = self._scope.instead_of(node, statement)
-                yield from (Edit("wrong-variable", node.span, other) for other in others)
+                yield from (CMutation("wrong-variable", node.span, other) for other in others)
 
-    def _of_binary(self, node: syntax.Binary) -> Iterator[Edit]:
+    def _of_binary(self, node: syntax.Binary) -> Iterator[CMutation]:
         written = tokenize(self._at(node.symbol_span))[0].text.lower()
         if written != node.symbol and written not in ("and", "or"):
             return
         is_identity = written in ("==", "!=") and any(map(self._scope.is_pointer, (node.left, node.right)))
         for name, other in _others(written, node.right):
             if not is_identity or other in ("==", "!="):
-                yield Edit(name, node.symbol_span, other, node)
+                yield CMutation(name, node.symbol_span, other, node)
 
-    def _negated(self, condition: syntax.Expression) -> Iterator[Edit]:
+    def _negated(self, condition: syntax.Expression) -> Iterator[CMutation]:
         """The opposite of a comparison, and of a `!`, is another operator's mutant already."""
         if isinstance(condition, syntax.Binary | syntax.Unary) and condition.symbol in (*COMPARISONS, "!"):
             return
-        written = self._at(condition.span)
         if not isinstance(condition, syntax.Literal):
-            yield Edit("negation", condition.span, f"!{written}" if written == _name(condition) else f"!({written})")
+            written = self._at(condition.span)
+            is_name = isinstance(condition, syntax.Name) and written == condition.name
+            yield CMutation("negation", condition.span, negation(written, is_name))
 
     def _other_constants(self, node: syntax.Literal) -> Iterator[str]:
         written = self._at(node.span)
@@ -144,6 +123,10 @@ class Editor:
 
     def _at(self, span: Span) -> str:
         return self._text[span.start : span.end]
+
+
+def negation(condition: str, is_name: bool) -> str:
+    return f"!{condition}" if is_name else f"!({condition})"
 
 
 def _others(symbol: str, right: syntax.Expression) -> Iterator[tuple[str, str]]:
@@ -165,10 +148,6 @@ def _evaluated(statement: syntax.Node) -> Iterator[syntax.Node]:
     fixed += [statement.name] if isinstance(statement, syntax.Declarator) and statement.name else []
     skipped = {part for node in fixed for part in syntax.walk(node)}
     return (node for node in nodes if node not in skipped)
-
-
-def _name(node: syntax.Node) -> str | None:
-    return node.name if isinstance(node, syntax.Name) else None
 
 
 def _part(near: Span, start: int, end: int) -> Span:

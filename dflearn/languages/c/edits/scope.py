@@ -1,5 +1,6 @@
 """Which variable could stand in for another at one place in a function."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +12,7 @@ from dflearn.ir.code import Declare, Function, Instruction, Statement
 from dflearn.ir.types import Number, Pointer
 from dflearn.ir.values import Constant, Storage, Variable, root
 from dflearn.languages.c.parsing import syntax
-from dflearn.topics.mutation.read_only import bases
+from dflearn.source import Source
 
 
 class Variables:
@@ -26,14 +27,14 @@ class Variables:
         self.targets = {node.target for node in nodes if isinstance(node, syntax.Assignment)}
         self.targets |= {node.operand for node in nodes if isinstance(node, syntax.Step)}
         self.assigned = {target.name for target in self.targets if isinstance(target, syntax.Name)}
-        self._written_through = {base for target in self.targets for base in bases(target)}
+        self._written_through = {base for target in self.targets for base in _bases(target)}
         self._const = const
         self._function = function
         self._inputs = inputs
         self._after_writes: dict[Variable, set[Instruction]] = {}
 
     def writes_const(self, variable: Variable, name: syntax.Name) -> bool:
-        """Whether it would, in the place of that name."""
+        """Whether it would write to `const` memory in that name's place. dflearn would run that, but it is not C."""
         return name in self._written_through and variable.span in self._const and not isinstance(variable.type, Number)
 
     def may_have_value(self, variable: Variable, statement: Statement) -> bool:
@@ -91,3 +92,33 @@ class Scope:
             for name, meaning in scope.items()
             if not isinstance(meaning, Variable) or meaning.is_undeclared or meaning.span.start < statement.span.start
         }
+
+
+def declared_const(source: Source, unit: syntax.Unit) -> set[Span]:
+    """The names whose declarations start with `const`, also by a typedef. Types do not keep it, so the text is read."""
+    found, typedefs = set[Span](), set[str]()
+    for node in syntax.walk(unit):
+        if isinstance(node, syntax.Declaration) and node.declarators:
+            specifiers = source.text[node.span.start : node.declarators[0].span.start]
+            is_inherited = isinstance(node.specifier, syntax.Name) and node.specifier.name in typedefs
+            if is_inherited or re.search(r"\bconst\b", specifiers):
+                names = [each.name for each in node.declarators if each.name]
+                found.update(name.span for name in names)
+                typedefs.update(name.name for name in names if node.storage == "typedef")
+    return found
+
+
+def _bases(target: syntax.Expression) -> Iterator[syntax.Expression]:
+    """The expressions that an assignment to `target` writes into or through, such as `p` for `*p++` and `p[i].x`."""
+    match target:
+        case syntax.Index(base=base) | syntax.Member(base=base):
+            parts = [base]
+        case syntax.Unary(symbol="*") | syntax.Step():
+            parts = [target.operand]
+        case syntax.Binary(symbol="+" | "-"):
+            parts = [target.left, target.right]
+        case _:
+            parts = []
+    for part in parts:
+        yield part
+        yield from _bases(part)

@@ -1,0 +1,1 @@
+"""Small edits of C text: the mutation operators, and the random edits that make a variant of a program."""
