@@ -29,7 +29,7 @@ class Pool:
         """The nodes, edges and pair keys of all the runs."""
 
     def replay(self, test: str, steps: int = STEPS) -> Measured | None:
-        """None for a test that does not fit the program or its precondition, or that nobody could type."""
+        """Run a test. None if it does not fit the program or its precondition, or if nobody could type it."""
         try:
             run = self._meter.measure(test, steps) if self._admits(test) else None
         except BadTest:
@@ -78,7 +78,7 @@ class Pool:
         return runs
 
     def rounded(self, run: Measured, goals: set[Goal]) -> str:
-        """The test with each number as small and round as it can be without losing a goal or gaining a fault."""
+        """Shrink a test: make each number as small and round as it can be without losing a goal or gaining a fault."""
         test, spent = run.trace.test, 0
         # One number may be free to move only after another has.
         for _ in range(2):

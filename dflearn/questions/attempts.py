@@ -31,8 +31,9 @@ _BULLET = re.compile(r"""^(?:(?:[*•]|\(?[0-9]{1,3}\))\s+|(?:-|[0-9]{1,3}\.)\s+
 
 @dataclass(frozen=True)
 class Attempt:
-    """There is no `run` if the test counts for nothing. `trouble` speaks only of the test, so it gives nothing away.
+    """What came of one test. There is no `run` if it counts for nothing.
 
+    `trouble` speaks only of the test, so it gives nothing away.
     `doubt` says why the test may deserve more than it earns. `spent` is what it took of the spare steps.
     """
 
@@ -106,7 +107,7 @@ def _intake(subject: Subject, test: str) -> Intake:
 
 @lru_cache(_REMEMBERED)
 def attempt(subject: Subject, meter: Meter, test: str, spare: int = 0) -> Attempt:
-    """A test that faults keeps what it covered. One that does not end, even with `spare` steps, covers nothing."""
+    """Run a test. One that faults keeps what it covered. One that outlasts the `spare` steps covers nothing."""
     steps = max(STEPS, spare)
     try:
         subject.run(test, steps=1)  # Only the subject knows the precondition.
@@ -140,7 +141,7 @@ def _misreading(subject: Subject, test: str, name: str, is_whole: bool, unread: 
 
 
 def attempted(subject: Subject, meter: Meter, tests: Iterable[str], spare: int = 0) -> Attempts:
-    """The tests share the `spare` steps. Raises `UnreadableAnswer` only if there are tests, and none can be read."""
+    """Run the tests, which share the `spare` steps. Raises `UnreadableAnswer` if there are some, all unreadable."""
     each = []
     for test in tests:
         each.append(tried := attempt(subject, meter, test, spare))

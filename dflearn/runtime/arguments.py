@@ -14,7 +14,7 @@ from dflearn.runtime.testcase import NULL, InputValue
 
 
 class Arguments:
-    """`values` has one for each parameter, and `objects` has all the memory that was made for them."""
+    """Builds the arguments: `values` has one for each parameter, and `objects` the memory that they point to."""
 
     def __init__(self, executable: Executable, inputs: Inputs, memory: Memory) -> None:
         self._inputs = inputs

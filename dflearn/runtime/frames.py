@@ -10,7 +10,7 @@ Segment = Callable[["Frame"], Any]
 
 
 class Frame:
-    """`values` has two slots for each variable: its value or object, and the site of its last definition.
+    """A stack frame. `values` has two slots for each variable: its value or object, and its last definition's site.
 
     `visit` is different for each execution of each block. `pending` has the p-uses of the decision in hand,
     which count once it takes an edge. A frame that has returned keeps only its place among the calls.

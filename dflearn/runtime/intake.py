@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from dflearn import limits
 from dflearn.ir.types import Array, Pointer, is_character
 from dflearn.runtime.arguments import Arguments
-from dflearn.runtime.inputs import Inputs, Read
-from dflearn.runtime.machine import Machine
+from dflearn.runtime.inputs import Read
 from dflearn.runtime.memory import Memory
 from dflearn.runtime.testcase import InputValue, TestCase
 from dflearn.runtime.trace import Runner
@@ -16,7 +15,7 @@ from dflearn.runtime.walks import Walker
 
 @dataclass(frozen=True)
 class Intake:
-    """Two spellings of one input, such as `x=16` and `0x10`, have equal `values`.
+    """A test in canonical form: two spellings of one input, such as `x=16` and `0x10`, have equal `values`.
 
     `surplus` has the values that the run did not read, unless each is for a read that the run went round.
     A test `is_a_set` if it is one list in braces for reads that take any number of values, as a suite is written.
@@ -31,12 +30,9 @@ def intake(runner: Runner | Walker, test: str, steps: int) -> Intake:
     """Run the test, and note what it supplies. Raises `DflearnError` if it does not fit the program."""
     if isinstance(runner, Walker):
         return Intake(TestCase.of(test).path)
-    executable, interface = runner.executable, runner.executable.interface
-    inputs = Inputs(test, interface)
-    passed = Arguments(executable, inputs, Memory(limits.STEPS))
-    machine = Machine(executable, inputs, steps)
-    machine.run()
-    streams = machine.library.streams
+    machine, interface = runner.execute(test, steps), runner.executable.interface
+    inputs, streams = machine.inputs, machine.library.streams
+    passed = Arguments(runner.executable, inputs, Memory(limits.STEPS))
     taken = tuple((read.name, _meaning(leaf, read)) for read in inputs.reads for leaf in read.value.leaves)
     is_all_read = sum(read.typed for read in inputs.reads) == len((inputs.stdin or b"").split()) > 0
     values = (

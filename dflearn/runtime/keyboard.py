@@ -15,9 +15,10 @@ def after_space(possible: Characters) -> Characters:
 
 @dataclass
 class Keyboard:
-    """`left` is what fgets had no room for, or ungetc put back. `next` has the characters that can come after it.
+    """What is known, between two reads, about the text that would have to be typed.
 
-    After `%s`, say, only white space can. Nothing can once a read has met the end.
+    `left` is what fgets had no room for, or ungetc put back. `next` has the characters that can come after it:
+    after `%s`, say, only white space. Nothing can once a read has met the end.
     """
 
     left: bytearray = field(default_factory=bytearray)

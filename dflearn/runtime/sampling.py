@@ -35,7 +35,7 @@ class Sampler:
         self._reach = 2
 
     def tests(self) -> Iterator[TestCase]:
-        """Endless, unless the entry has a parameter that no test can fill."""
+        """Random tests without end, unless the entry has a parameter that no test can fill."""
         misfits = 0
         for made in range(2**31):
             self._reach = min(2 + made // 8, 9)

@@ -73,7 +73,7 @@ class Snapshot:
 
 
 def snapshot(runner: Runner, test: str, step: int) -> Snapshot:
-    """Runs are deterministic, so this runs the test again and stops it. Nothing is kept for each step."""
+    """The state after `step` statements. Runs are deterministic, so this replays the test and stops it there."""
     machine = runner.execute(test, step)
     paused = machine.fault is not None and machine.fault.kind == "step-limit" and machine.steps == step
     if paused:

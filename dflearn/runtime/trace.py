@@ -90,7 +90,8 @@ class Runner:
             if hears.exercised and (pair := self._pair(flow)):
                 hears.exercised(pair)
 
-        on_transition, on_flow = heard if hears.moved or hears.exercised else None, flowed if hears.exercised else None
+        on_transition = heard if hears.moved or hears.exercised else None
+        on_flow = flowed if hears.exercised else None
         inputs = Inputs(test, self.executable.interface)
         machine = Machine(self.executable, inputs, steps, on_transition, on_flow, hears.probed)
         machine.run()

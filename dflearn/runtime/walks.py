@@ -15,6 +15,8 @@ from dflearn.runtime.trace import Listener, Move, Trace
 
 
 class Walker:
+    """Runs tests on a graph, as `Runner` does on a program."""
+
     def __init__(self, flow: DataFlow) -> None:
         self._flow = flow
         self._graph = flow.entry

@@ -74,7 +74,7 @@ class BoundarySearch:
         self._subject = subject
         self._observers = observers
         self.rows: dict[str, Row | None] = {}
-        self._borders: list[tuple[int, str, str]] = []
+        self._boundaries: list[tuple[int, str, str]] = []
         self._tries = self._steps = 0
         for test in tests:
             self.add(test)
@@ -106,12 +106,12 @@ class BoundarySearch:
         return self._tries > 0 and self._steps > 0
 
     def telling(self, most: int) -> list[str]:
-        """A few tests of each outcome, and a few from both sides of each border."""
+        """A few tests of each row, and a few from both sides of each boundary."""
         seen: Counter[object] = Counter()
         groups = [(self.rows[test], (test,)) for test in self._varied()[:most]]
-        borders = [((self.rows[low], self.rows[high], at), (low, high)) for at, low, high in self._borders]
+        boundaries = [((self.rows[low], self.rows[high], at), (low, high)) for at, low, high in self._boundaries]
         kept: list[tuple[int, tuple[str, ...]]] = []
-        for sort, tests in (*groups, *borders):
+        for sort, tests in (*groups, *boundaries):
             seen[sort] += 1
             if seen[sort] <= _ALIKE_KEPT:
                 kept.append((seen[sort], tests))
@@ -119,7 +119,7 @@ class BoundarySearch:
         return list(dict.fromkeys(ranked))[:most]
 
     def _varied(self) -> list[str]:
-        """Short tests first, and one of each outcome before a second of any."""
+        """Short tests first, and one of each row before a second of any."""
         alike: dict[Row, list[str]] = defaultdict(list)
         for test in sorted(self.rows, key=len):
             if row := self.rows[test]:
@@ -147,7 +147,7 @@ class BoundarySearch:
                 gaps += [(low, (low + high) // 2), ((low + high) // 2, high)]
                 continue
             for ends in pairwise((low, low + 0.5, high) if row_at(low + 0.5) else (low, high)):
-                self._borders.append((index, axis.at(ends[0]) or "", axis.at(ends[1]) or ""))
+                self._boundaries.append((index, axis.at(ends[0]) or "", axis.at(ends[1]) or ""))
 
     def _run(self, test: str, steps: int) -> None:
         self.rows[test] = None
@@ -156,7 +156,7 @@ class BoundarySearch:
                 self._subject.run(test, steps=1)
             found = [observer.observe(test, steps) for observer in self._observers]
             self._steps -= found[0][1]
-            self.rows[test] = tuple(outcome for outcome, _ in found if outcome) or None
+            self.rows[test] = tuple(seen for seen, _ in found if seen) or None
 
 
 def _constants(query: Query) -> Iterator[float]:
@@ -168,7 +168,7 @@ def _constants(query: Query) -> Iterator[float]:
 
 
 def guides(subject: Subject, query: Query) -> list[Observer]:
-    """An equality holds at one value, which a search would step over. As `<=`, it has a border there to close in on."""
+    """An equality holds at one value, which a search would step over. As `<=`, it has a boundary to bisect for."""
     text = _PREDICATE.sub(lambda predicate: re.sub("[=!]=", "<=", predicate[0]), query.source.text)
     if subject.analysis and text != query.source.text:
         with suppress(DflearnError):

@@ -10,7 +10,6 @@ from dflearn.errors import DflearnError
 from dflearn.files import tables
 from dflearn.flow.node_ids import path_text
 from dflearn.runtime.inputs import Inputs
-from dflearn.runtime.machine import Machine
 from dflearn.runtime.testcase import InputValue, TestCase, quoted, within_limit
 from dflearn.runtime.trace import Runner, Trace
 from dflearn.subject import Subject
@@ -54,8 +53,7 @@ def by_input(subject: Subject, traces: list[Trace], steps: int) -> Rows | None:
 
 def _cells(runner: Runner, test: str, steps: int) -> dict[str, list[str]]:
     """A test's values, under the name of the input that took each. Those of repeated reads form one list."""
-    inputs = Inputs(test, runner.executable.interface)
-    Machine(runner.executable, inputs, steps).run()
+    inputs = runner.execute(test, steps).inputs
     taken = [read.source.named(read.name) for read in inputs.reads if read.source]
     whole = {read.name for read in inputs.reads if read.whole}
     by_name: dict[str, list[InputValue]] = defaultdict(list)

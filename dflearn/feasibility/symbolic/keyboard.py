@@ -1,4 +1,4 @@
-"""Wishes that steer a model towards values that someone could type. No proof rests on them."""
+"""Soft constraints that steer a model towards values that someone could type. No proof rests on them."""
 
 from collections.abc import Mapping, Sequence
 from itertools import groupby
@@ -14,7 +14,10 @@ _READABLE = frozenset({0, *range(32, 127)})
 
 
 class Keyboard:
-    """It must hear of the reads in an order that each run keeps. Each happens in the runs that satisfy `when`."""
+    """`runtime.keyboard.Keyboard` over terms, for all runs at once.
+
+    It must hear of the reads in an order that each run keeps. Each happens in the runs that satisfy `when`.
+    """
 
     def __init__(self, formula: Formula) -> None:
         self._formula = formula
@@ -57,7 +60,7 @@ class Keyboard:
     def _tries(self, when: Term, succeeds: Term) -> None:
         """No read succeeds after one has met the end."""
         terms = self._terms
-        self._wish(terms.and_(when, self._ended), terms.not_(succeeds))
+        self._prefer(terms.and_(when, self._ended), terms.not_(succeeds))
         self._ended = terms.or_(self._ended, terms.and_(when, terms.not_(succeeds)))
 
     def _press(self, when: Term, code: Term | None, then: Characters = ANY) -> None:
@@ -65,7 +68,7 @@ class Keyboard:
         terms = self._terms
         for possible, holds in self._next.items():
             if code is not None:
-                self._wish(terms.and_(when, holds), self._among(code, possible))
+                self._prefer(terms.and_(when, holds), self._among(code, possible))
             self._next[possible] = terms.and_(holds, terms.not_(when))
         if then != ANY:
             self._next[then] = terms.or_(self._next.get(then, terms.false), when)
@@ -83,15 +86,15 @@ class Keyboard:
         if not conversion.is_number and cells:
             if conversion.letter != "c":
                 self._formula.modest += [self._among(cell, _READABLE) for cell in cells]
-                self._wish(when, self._among(cells[0], conversion.letters - {0}))
-                self._wish(when, terms.and_(*(self._among(cell, conversion.letters | {0}) for cell in cells[1:])))
+                self._prefer(when, self._among(cells[0], conversion.letters - {0}))
+                self._prefer(when, terms.and_(*(self._among(cell, conversion.letters | {0}) for cell in cells[1:])))
             self._press(when, None if conversion.skips_space else cells[0], conversion.followers)
             return
         if cells and (bounds := conversion.bounds):
-            self._wish(when, terms.within(cells[0], *bounds))
+            self._prefer(when, terms.within(cells[0], *bounds))
         self._press(when, None, conversion.followers)
 
-    def _wish(self, when: Term, wanted: Term) -> None:
+    def _prefer(self, when: Term, wanted: Term) -> None:
         self._formula.soft_constraints.append(self._terms.implies(when, wanted))
 
     def _among(self, code: Term, members: Characters) -> Term:

@@ -28,7 +28,7 @@ class NeedsTranslation(Exception):
 
 
 class AsWritten:
-    """Raises `NeedsTranslation` unless gcc can be given the text."""
+    """A program's own text, for a driver. Raises `NeedsTranslation` unless gcc would read it as dflearn does."""
 
     def __init__(self, analysis: ModuleAnalysis) -> None:
         module = analysis.module
@@ -77,7 +77,7 @@ class AsWritten:
                 if not is_alone or not all(name in written for name in names):
                     raise NeedsTranslation(f"the declaration of {names[0]} cannot be taken out")
                 edits.append((node.span, "\n" * written.count("\n")))
-            elif isinstance(node, syntax.FunctionDefinition) and _name(node) == "main" and self._main_just_ends():
+            elif isinstance(node, syntax.FunctionDefinition) and node.name.name == "main" and self._main_just_ends():
                 # Only a function that is still called main returns 0 by itself.
                 if self._text[node.body.end.start] != "}":
                     raise NeedsTranslation("a macro ends main")
@@ -165,14 +165,9 @@ class AsWritten:
     def _is_as_assumed(self, name: str) -> bool:
         """Whether a function is what old C takes one for that has not been declared."""
         signature = self._module.functions[name].signature
-        headers = (i.header for i in self._unit.items if isinstance(i, syntax.FunctionDefinition) and _name(i) == name)
-        is_static = any(header and header.storage == "static" for header in headers)
+        definitions = (item for item in self._unit.items if isinstance(item, syntax.FunctionDefinition))
+        is_static = any(it.name.name == name and it.header and it.header.storage == "static" for it in definitions)
         return not is_static and all(type is INT for type in (signature.returns, *(signature.parameters or ())))
-
-
-def _name(definition: syntax.FunctionDefinition) -> str:
-    name = definition.header and definition.header.declarators[0].name
-    return name.name if name else "main"
 
 
 def _enumerated(nodes: Iterable[syntax.Node]) -> Iterator[str]:

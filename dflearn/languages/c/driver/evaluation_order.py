@@ -66,7 +66,7 @@ def unordered_operands(node: syntax.Node) -> tuple[syntax.Node, ...]:
 
 def _effects(analysis: ModuleAnalysis) -> Iterator[_Effect]:
     effects, calls = analysis.effects, analysis.calls
-    direct = {it.name for it in calls.functions if any(map(_touches_the_world, it.instructions()))}
+    direct = {it.name for it in calls.functions if any(map(_has_outside_effect, it.instructions()))}
     for step in calls.instructions():
         is_call = isinstance(step, Invocation)
         for effect in effects.of(step):
@@ -74,12 +74,12 @@ def _effects(analysis: ModuleAnalysis) -> Iterator[_Effect]:
                 yield _Effect(effect.site.span, target.region, effect.site.role in WRITES, is_call)
         called = analysis.points_to.callees(step) if isinstance(step, Call) else []
         if isinstance(step, Invocation) and (
-            _touches_the_world(step) or any(direct & calls.below(it.name) for it in called)
+            _has_outside_effect(step) or any(direct & calls.below(it.name) for it in called)
         ):
             yield _Effect(step.span, _WORLD, True, True)
 
 
-def _touches_the_world(step: Instruction) -> bool:
+def _has_outside_effect(step: Instruction) -> bool:
     if not isinstance(step, LibraryCall):
         return False
     it = step.function

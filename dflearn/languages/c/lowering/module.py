@@ -39,13 +39,13 @@ def _module(cx: Context, unit: syntax.Unit) -> Module:
     definitions = [item for item in unit.items if isinstance(item, syntax.FunctionDefinition)]
     if not definitions:
         raise SourceError("The program defines no function.", unit.span)
-    cx.defined = {_name(definition).name: Signature(INT, None) for definition in definitions}
+    cx.defined = {definition.name.name: Signature(INT, None) for definition in definitions}
     seen = set()
     for item in unit.items:
         if isinstance(item, syntax.Declaration):
             declarations.declare(cx, item)
             continue
-        name = _name(item)
+        name = item.name
         if name.name in seen:
             raise SourceError(f"The function '{name.name}' is defined twice.", name.span)
         seen.add(name.name)
@@ -53,7 +53,7 @@ def _module(cx: Context, unit: syntax.Unit) -> Module:
         if item.header:
             cx.declare(name, FunctionName(name.name, cx.defined[name.name]))
     edge_ids = count()
-    functions = {_name(node).name: _function(cx, node, edge_ids) for node in definitions}
+    functions = {node.name.name: _function(cx, node, edge_ids) for node in definitions}
     for variable, span in cx.mentioned.items():
         if variable not in cx.statics:
             raise SourceError(f"'{variable.name}' is declared extern and never defined. Leave out 'extern'.", span)
@@ -64,10 +64,6 @@ def _module(cx: Context, unit: syntax.Unit) -> Module:
     statics, sites = tuple(cx.statics.values()), tuple(cx.sites)
     facts = cx.points_to_members, cx.converts_pointers, cx.dialect is syntax.Dialect.C
     return Module(cx.source, cx.dialect, functions, cx.bodiless, statics, sites, *facts)
-
-
-def _name(node: syntax.FunctionDefinition) -> syntax.Name:
-    return (node.header and node.header.declarators[0].name) or syntax.Name(node.span, "main")
 
 
 def _parameter_list(header: syntax.Declaration) -> syntax.FunctionOf:
@@ -112,7 +108,7 @@ def _parameters(cx: Context, node: syntax.FunctionDefinition, function: str) -> 
 
 
 def _function(cx: Context, node: syntax.FunctionDefinition, edge_ids: Iterator[int]) -> Function:
-    name = _name(node).name
+    name = node.name.name
     cx.code = code = Builder(name, node.span, cx.scopes)
     cx.returns = cx.defined[name].returns if node.header else None
     parameters = _parameters(cx, node, name)
@@ -124,7 +120,7 @@ def _function(cx: Context, node: syntax.FunctionDefinition, edge_ids: Iterator[i
         if node.header:
             with code.statement(node.header.span, "header"):
                 sites = {parameter: cx.site(parameter.span, Role.DEFINITION) for parameter in parameters}
-                code.emit(Enter(sites, cx.site(_name(node).span, Role.DEFINITION)))
+                code.emit(Enter(sites, cx.site(node.name.span, Role.DEFINITION)))
         elif _has_statics(cx, node):
             with code.statement(outside.span, "header"):
                 code.emit(Enter({}, cx.site(outside.span, Role.DEFINITION)))

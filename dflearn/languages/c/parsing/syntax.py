@@ -278,6 +278,10 @@ class FunctionDefinition(Node):
     header: Declaration | None
     body: Block
 
+    @property
+    def name(self) -> Name:
+        return (self.header and self.header.declarators[0].name) or Name(self.span, "main")
+
 
 @dataclass(frozen=True, eq=False)
 class Unit(Node):
