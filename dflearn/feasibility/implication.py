@@ -20,11 +20,10 @@ from dflearn.feasibility.smt.theory import Theory
 from dflearn.feasibility.symbolic.evaluator import TooLarge
 from dflearn.feasibility.symbolic.executor import Executor
 from dflearn.feasibility.symbolic.formula import CUT, GUESS, Depth, Formula, Moment, Unseen, Visit
-from dflearn.feasibility.symbolic.history import History, Recorder
+from dflearn.feasibility.symbolic.history import Recorder
 from dflearn.feasibility.symbolic.state import Frame, State
 from dflearn.feasibility.terms import Term, Terms
 from dflearn.feasibility.work import Budget, finish
-from dflearn.flow.graph import Node
 from dflearn.ir import code
 from dflearn.runtime.executable import Executable
 
@@ -149,13 +148,13 @@ class _JointFormula:
             *(loop.none for loop in formula.loops),
             *formula.soft_constraints,
         )
-        wishes = [terms.and_(*exact, *formula.small), terms.and_(*exact, *formula.modest), terms.and_(*exact)]
-        wishes = [wish for wish in dict.fromkeys(wishes) if wish.value is None]
-        session = Session(self._smt, theory, claims, wishes, formula.definitions)
+        preferences = [terms.and_(*exact, *formula.small), terms.and_(*exact, *formula.modest), terms.and_(*exact)]
+        preferences = [term for term in dict.fromkeys(preferences) if term.value is None]
+        session = Session(self._smt, theory, claims, preferences, formula.definitions)
         if not (first := session.ask((), _QUESTION)).model:
             return None if first.refuted else []
         plain = formula.test(first.model)
-        models = (session.ask([wish], _QUESTION).model for wish in wishes)
+        models = (session.ask([preferred], _QUESTION).model for preferred in preferences)
         return [formula.test(model), plain] if (model := next(filter(None, models), None)) else [plain]
 
     def _concluded(self, goal: PatternGoal) -> Term:
@@ -197,8 +196,14 @@ class _JointExecutor(Executor):
     def __init__(self, formula: Formula, owner: Implications, views: Sequence[Formula]) -> None:
         super().__init__(formula, owner.executable, None)
         both = zip(owner.queries, views, strict=True)
-        recorders = [_EndRecorder(view, query.probes, self._evaluator) for query, view in both]
-        self._history = _Histories(recorders, owner.faulting_lines)
+        self._recorders = [_EndRecorder(view, query.probes, self._evaluator) for query, view in both]
+        self._faulting_lines = owner.faulting_lines
+
+    def _evaluated(self, state: State, instruction: code.Instruction) -> None:
+        """The recorders hear only of the faults that count."""
+        asserts = isinstance(instruction, code.LibraryCall) and instruction.function.asserts
+        if asserts or not instruction.edges or instruction.statement.span.line in self._faulting_lines:
+            super()._evaluated(state, instruction)
 
 
 class _EndRecorder(Recorder):
@@ -213,45 +218,3 @@ class _EndRecorder(Recorder):
         terms = self._terms
         goes_on = terms.and_(state.guard.term, state.alive) if instruction.edges else terms.false
         self._moments.append(Moment(None, self._reached, terms.and_(self._alive, terms.not_(goes_on))))
-
-
-class _Histories(History):
-    """Tells several recorders of one run. They hear only of the faults that count."""
-
-    def __init__(self, recorders: Sequence[History], faulting_lines: Collection[int]) -> None:
-        self._recorders = recorders
-        self._faulting_lines = faulting_lines
-
-    def evaluated(self, state: State, instruction: code.Instruction) -> None:
-        asserts = isinstance(instruction, code.LibraryCall) and instruction.function.asserts
-        if asserts or not instruction.edges or instruction.statement.span.line in self._faulting_lines:
-            for each in self._recorders:
-                each.evaluated(state, instruction)
-
-    def arrived(self, state: State, frame: Frame, instruction: code.Instruction) -> None:
-        for each in self._recorders:
-            each.arrived(state, frame, instruction)
-
-    def departed(self, state: State, frame: Frame, edge: code.Transition) -> None:
-        for each in self._recorders:
-            each.departed(state, frame, edge)
-
-    def called_through(self, state: State, call: code.Call, callee: str) -> None:
-        for each in self._recorders:
-            each.called_through(state, call, callee)
-
-    def skipped_rounds(self, when: Term, loop: tuple[Node, ...]) -> None:
-        for each in self._recorders:
-            each.skipped_rounds(when, loop)
-
-    def skipped_call(self, state: State, callee: str) -> None:
-        for each in self._recorders:
-            each.skipped_call(state, callee)
-
-    def finished(self, state: State) -> None:
-        for each in self._recorders:
-            each.finished(state)
-
-    def set_aside(self) -> None:
-        for each in self._recorders:
-            each.set_aside()

@@ -112,7 +112,7 @@ def _candidates(terms: Terms, loop: Rounds) -> Iterator[Invariant]:
         else:
             yield from _from_sources(terms, value, _sources(loop, value.next))
             yield from _of_one(terms, value, compared.get(value.after, []))
-    counters = [value for value in numbers if value.after.sort is LONG and value.name[0] not in "&+"]
+    counters = [value for value in numbers if value.after.sort is LONG and not value.of_pointer]
     counters.sort(key=lambda value: value.after not in compared)
     for first, second in combinations(counters[:_MOST_PAIRED], 2):
         yield from _of_two(terms, first, second)
@@ -136,10 +136,10 @@ def _from_sources(terms: Terms, value: Changing, sources: list[Term]) -> Iterato
         return
     lo, hi = min(source.lo for source in assigned), max(source.hi for source in assigned)
     if all(source.value is not None for source in assigned):
-        text = "" if name[0] in "&+" else f"{name} is only ever given {' or '.join(map(repr, assigned))}"
+        text = "" if value.of_pointer else f"{name} is only ever given {' or '.join(map(repr, assigned))}"
         yield Invariant(text, lambda read: terms.or_(read(kept), *(terms.eq(read(after), it) for it in assigned)))
     elif hi - lo < 2**16:
-        text = "" if name[0] in "&+" else f"{name} is only given values from {lo} to {hi}"
+        text = "" if value.of_pointer else f"{name} is only given values from {lo} to {hi}"
         yield Invariant(text, lambda read: terms.or_(read(kept), terms.within(read(after), lo, hi)))
 
 
@@ -154,7 +154,7 @@ def _sources(loop: Rounds, term: Term) -> list[Term]:
 
 def _of_one(terms: Terms, value: Changing, bounds: list[Term]) -> Iterator[Invariant]:
     name, after, kept = value.name, value.after, value.kept
-    is_pointer = name[0] in "&+"
+    is_pointer = value.of_pointer is not None
 
     def related(text: str, symbol: str, bound: Term, once_written: bool = False, family: object = None) -> Invariant:
         def claim(read: Reading) -> Term:
@@ -165,8 +165,8 @@ def _of_one(terms: Terms, value: Changing, bounds: list[Term]) -> Iterator[Invar
 
     for symbol, words in _WORDS.items():
         yield related("" if is_pointer else f"{name} {words}", symbol, value.before)
-    if name[0] == "&":
-        yield related(f"{name[1:]} is not NULL once it is assigned", "!=", terms.zero, once_written=True)
+    if value.of_pointer == "object":
+        yield related(f"{name} is not NULL once it is assigned", "!=", terms.zero, once_written=True)
         return
     limits = [terms.constant(0 if after.sort is LONG else 0.0, after.sort), *bounds[:_MOST_BOUNDS]]
     shifts = (-1, 0, 1) if after.sort is LONG else (0,)
@@ -199,7 +199,9 @@ def _combined(terms: Terms, factors: dict[Changing, int], symbol: str) -> Invari
         then = reduce(terms.add, (terms.scale(read(value.before), factor) for value, factor in factors.items()))
         return terms.compare(symbol, now, then)
 
-    parts = (f"{'+' if n > 0 else '-'} {f'{abs(n)}*' * (abs(n) != 1)}{value.name}" for value, n in factors.items())
+    parts = (
+        f"{'+' if n > 0 else '-'} {'' if abs(n) == 1 else f'{abs(n)}*'}{value.name}" for value, n in factors.items()
+    )
     return Invariant(f"{' '.join(parts).removeprefix('+ ')} {_WORDS[symbol]}", claim)
 
 
@@ -218,12 +220,16 @@ def _of_two(terms: Terms, x: Changing, y: Changing) -> Iterator[Invariant]:
     yield from (ordered(x, y), ordered(y, x))
 
 
+def _carried(term: Term) -> tuple[Term, ...]:
+    """The terms whose value it passes on, perhaps with something added."""
+    if term.op == "ite":
+        return term.args[1:]
+    return term.args[:1] if term.op in ("fit", "+") else ()
+
+
 def _steps(value: Changing) -> list[int]:
     """The constants that a round may add to it."""
-    parts = cone(
-        [value.next],
-        lambda term: term.args[1:] if term.op == "ite" else term.args[:1] if term.op in ("fit", "+") else (),
-    )
+    parts = cone([value.next], _carried)
     return [part.args[1].value for part in parts if part.op == "+" and 0 < abs(part.args[1].value or 0) < 2**16][:3]
 
 
@@ -236,16 +242,7 @@ def _compared(loop: Rounds) -> dict[Term, list[Term]]:
         return term.id < oldest or term.value is not None
 
     def sources(term: Term) -> list[Term]:
-        def below(part: Term) -> tuple[Term, ...]:
-            return (
-                ()
-                if is_fixed(part)
-                else part.args[1:]
-                if part.op == "ite"
-                else part.args[:1] * (part.op in ("fit", "+"))
-            )
-
-        return cone([term], below)
+        return cone([term], lambda part: () if is_fixed(part) else _carried(part))
 
     roots = [loop.repeats, *(value.next for value in loop.values)]
     for term in cone(roots, lambda term: () if is_fixed(term) else term.args):

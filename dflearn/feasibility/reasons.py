@@ -174,29 +174,22 @@ class Explainer:
         edge = analysis.blocks.edge_of.get(transition.id)
         is_taken = transition is branch.edges[0]
         if branch.statement.kind == "switch":
-            needs = f"the switch on line {branch.statement.span.line} {'takes' if is_taken else 'passes'} {branch.text}"
-            return Fact(
-                _CONDITION, f"{needs} only if the value {'is' if is_taken else 'is not'} that", branch.span, names
-            )
+            verb, relation = ("takes", "is") if is_taken else ("passes", "is not")
+            needs = f"the switch on line {branch.statement.span.line} {verb} {branch.text}"
+            return Fact(_CONDITION, f"{needs} only if the value {relation} that", branch.span, names)
+        needed = f"{branch.text} to be {str(is_taken).lower()}"
         is_compound = sum(isinstance(step, Branch) for step in branch.statement.instructions) > 1
         if edge is None or is_compound or not self._names_nodes:
-            return Fact(
-                _CONDITION,
-                f"line {branch.span.line} needs {branch.text} to be {str(is_taken).lower()}",
-                branch.span,
-                names,
-            )
-        needed = (
-            edge.condition if re.search("[<>=]", edge.condition) else f"{branch.text} to be {str(is_taken).lower()}"
-        )
-        return Fact(_CONDITION, f"needs {needed}", branch.span, names, edge)
+            return Fact(_CONDITION, f"line {branch.span.line} needs {needed}", branch.span, names)
+        is_comparison = re.search("[<>=]", edge.condition)
+        return Fact(_CONDITION, f"needs {edge.condition if is_comparison else needed}", branch.span, names, edge)
 
 
 def _sentence(facts: list[Fact], goal: Goal, names_the_goal: bool) -> str:
     if not facts:
         cause = "no way through the code does so"
         if isinstance(goal, PairGoal) and not goal.du_paths:
-            cause = f"on every way there, {goal.pair.var} is redefined, or is not what is written or read"
+            cause = f"each path redefines {goal.pair.var} first, or writes or reads something else in its place"
         return f"No run can {_task(goal)}: {cause}."
     shared = sorted(frozenset.intersection(*(fact.names or frozenset() for fact in facts)))
     if len(facts) == 1:
@@ -218,7 +211,8 @@ def _all_of(facts: list[Fact]) -> str:
 
 
 def _task(goal: Goal) -> str:
-    return goal.description + " and match 'passing'" * (isinstance(goal, PatternGoal) and goal.passing is not None)
+    has_passing = isinstance(goal, PatternGoal) and goal.passing is not None
+    return f"{goal.description} and match 'passing'" if has_passing else goal.description
 
 
 def _listed(items: Sequence[str], separator: str = ", ") -> str:

@@ -1,24 +1,19 @@
 """What is known about one criterion's goals, and the way to learn more. Z3 is loaded only when it is asked to."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from dflearn.coverage import pairing
-from dflearn.coverage.criteria import CRITERIA, TOURED, goals_of
 from dflearn.coverage.goals import Goal, PairedGoal
 from dflearn.coverage.measure import Measured, Meter, Suite
 from dflearn.coverage.suite import ordered
 from dflearn.coverage.verdicts import Bug, Feasible, Infeasible, Unknown, Verdict, evident
-from dflearn.errors import DflearnError, suggestion
+from dflearn.errors import DflearnError
 from dflearn.feasibility import smt
 from dflearn.feasibility.work import RequestQueue, Steps, finish
 from dflearn.flow.data_flow import DataFlow
-from dflearn.flow.node_ids import NODE_ID, node_id, read_path
 from dflearn.flow.span import Span
 from dflearn.runtime.trace import Runner
 from dflearn.runtime.walks import Walker
@@ -30,14 +25,6 @@ if TYPE_CHECKING:
 OnVerdict = Callable[[Goal, Verdict], object]
 _SAMPLES_FOR_A_SUITE = 300
 _SPARING_RUNS = 20
-
-
-@dataclass(frozen=True)
-class Assumptions:
-    """The user's word: a `precondition` that every test meets, and the names of goals that are `infeasible`."""
-
-    precondition: str = ""
-    infeasible: tuple[str, ...] = ()
 
 
 class VerdictCache:
@@ -52,7 +39,7 @@ class VerdictCache:
         runner: Runner | Walker,
         meter: Meter,
         precondition: "Precondition | None",
-        declared: Iterable[str],
+        declared: Sequence[Goal],
     ) -> None:
         self._flow = flow
         self._runner = runner
@@ -69,7 +56,7 @@ class VerdictCache:
             self.verdicts[paired] = pairing.verdict_from_halves(paired, self.verdicts.__getitem__)
             for half in paired.halves:
                 self._wholes[half].append(paired)
-        self._declared = _named(meter.goals, flow, declared)
+        self._declared = declared
         for goal in self._declared:
             if isinstance(self.verdicts[goal], Unknown):
                 self.verdicts[goal] = Infeasible("Declared infeasible, and not proved.", goal.spans, declared=True)
@@ -199,27 +186,3 @@ class VerdictCache:
 def by_fault(runs: Iterable[Measured]) -> dict[Span, Measured]:
     """One run for each place where there is a fault that the program did not ask for."""
     return {run.trace.fault.span: run for run in runs if run.trace.fault and run.trace.fault.is_unintended}
-
-
-def _named(goals: Sequence[Goal], flow: DataFlow, names: Iterable[str]) -> list[Goal]:
-    """Brackets and spaces do not matter. The name of another criterion's goal is accepted, and ignored."""
-
-    def words(name: str) -> tuple[str | int, ...]:
-        found = re.findall(r"[^\s,()\[\]]+", re.sub(rf"({NODE_ID})\s*(?:->|-)\s*(?=\d)", r"\1 ", name))
-        return tuple(node_id(word) if re.fullmatch(NODE_ID, word) else word for word in found)
-
-    known = [(words(goal.name), goal) for goal in goals] if names else []
-    named: list[Goal] = []
-    for name in names:
-        wanted = words(name)
-        named += (fitting := [goal for written, goal in known if written == wanted])
-        others = (goal for criterion in CRITERIA if criterion not in TOURED for goal in goals_of(flow, criterion))
-        if not fitting and not _is_a_path(flow, name) and all(wanted != words(goal.name) for goal in others):
-            raise DflearnError(f"There is no goal '{name}'.{suggestion(name, (goal.name for goal in goals))}")
-    return named
-
-
-def _is_a_path(flow: DataFlow, name: str) -> bool:
-    edges = {(node.id, edge.target.id) for node in flow.nodes for edge in node.edges}
-    match = re.fullmatch(rf"({NODE_ID}(?:-{NODE_ID})+)(?: for \S+)?", name)
-    return match is not None and edges.issuperset(pairwise(read_path(match[1])))

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from dflearn.errors import DflearnError
-from dflearn.feasibility.verdict_cache import Assumptions
 from dflearn.files import read_bytes
 from dflearn.files.publishing import recover
 from dflearn.flow.conventions import Conventions
@@ -20,6 +19,7 @@ from dflearn.languages.language import Language
 from dflearn.questions.kinds import thaw
 from dflearn.questions.question import Question
 from dflearn.subject import Subject
+from dflearn.subject.assumptions import Assumptions
 
 FORMAT = 1
 FILE_NAME = "key.json"

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 from dflearn import limits
 from dflearn.coverage.goals import Goal, PairGoal
 from dflearn.errors import DflearnError
-from dflearn.feasibility.verdict_cache import Assumptions
 from dflearn.flow import paths
 from dflearn.flow.anomalies import Anomaly
 from dflearn.flow.conventions import Conventions
@@ -24,6 +23,7 @@ from dflearn.program.arguments import Arguments, NodeName, Query, Test, Tests, U
 from dflearn.program.results import Paths, Report, RunResult, Spanning
 from dflearn.runtime.testcase import written
 from dflearn.subject import Subject
+from dflearn.subject.assumptions import Assumptions
 from dflearn.topics.experiments import POOL, SUITES, USUAL
 from dflearn.views import reports
 from dflearn.views.displayed import Table

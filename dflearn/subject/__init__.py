@@ -14,7 +14,7 @@ from dflearn.coverage.criteria import OF_PAIRS, TOURED, Criterion, criterion_nam
 from dflearn.coverage.goals import Goal
 from dflearn.coverage.measure import Meter
 from dflearn.errors import DflearnError
-from dflearn.feasibility.verdict_cache import Assumptions, VerdictCache
+from dflearn.feasibility.verdict_cache import VerdictCache
 from dflearn.flow.anomalies import Anomaly, in_a_bare_graph
 from dflearn.flow.conventions import Conventions
 from dflearn.flow.data_flow import DataFlow
@@ -32,6 +32,7 @@ from dflearn.runtime.trace import Listener, Move, Runner, Trace
 from dflearn.runtime.walks import Walker
 from dflearn.source import Source
 from dflearn.subject.analyser import CoverageAnalyser, admit
+from dflearn.subject.assumptions import Assumptions
 
 if TYPE_CHECKING:
     from dflearn.fql.query import Query
@@ -210,7 +211,8 @@ class Subject:
             query = self.query(written) if is_query(written := _name(criterion)) else None
             runner = query.runner if query else self.runner
             meter = Meter(runner, query.goals, query.monitors) if query else Meter(runner, goals_of(self.flow, *key))
-            verdicts = VerdictCache(self.flow, runner, meter, self.precondition, self.assumptions.infeasible)
+            declared = self.assumptions.declared(meter.goals, self.flow)
+            verdicts = VerdictCache(self.flow, runner, meter, self.precondition, declared)
             notes = query.notes if query else ()
             self._analysers[key] = CoverageAnalyser(key, self.conventions, meter, verdicts, self.precondition, notes)
         return self._analysers[key]

@@ -9,8 +9,8 @@ from questions.programs import OVERWRITES, SUMS, ask, reasons, subject
 
 import dflearn
 from dflearn import DflearnError
-from dflearn.feasibility.verdict_cache import Assumptions
 from dflearn.questions import HIDDEN, KINDS, Marks, UnreadableAnswer, practice_questions, thaw
+from dflearn.subject.assumptions import Assumptions
 
 # In OVERWRITES, c > 5 implies c > 0. Here: 1 input and test; 2 y = 1; 3 y = 2; 4 test; 5 output(y); 6 the end.
 TWICE = "input(x);\nif (x > 0) y = 1;\nelse y = 2;\nif (x > 5) output(y);\noutput(0);\n"

@@ -11,10 +11,10 @@ import pytest
 
 from dflearn import Conventions
 from dflearn.errors import DflearnError
-from dflearn.feasibility.verdict_cache import Assumptions
 from dflearn.fql.comparing import Demand, evading, small_suite
 from dflearn.questions import HIDDEN, UnreadableAnswer, practice_questions, thaw
 from dflearn.subject import Subject
+from dflearn.subject.assumptions import Assumptions
 
 SOURCE = """\
 int f(int v) { return v + 1; }

@@ -6,8 +6,8 @@ from random import Random
 import pytest
 from questions.test_queries import LETTERS, SEARCH, ask, program
 
-from dflearn.feasibility.verdict_cache import Assumptions
 from dflearn.questions import thaw
+from dflearn.subject.assumptions import Assumptions
 
 SIGNS = "int h(int a, int b) {\nint r = 0;\nif (a > 0)\nr = 1;\nif (b > 0)\nr = r + 2;\nreturn r;\n}"
 DEPTH = "int h(int n) {\nif (n <= 1)\nreturn 1;\nreturn 1 + h(n - 1);\n}"

@@ -136,7 +136,7 @@ def _is_representable(term: Term) -> bool:
 
 def _rounded(result: Any, exact: Any, single: bool) -> list[Any]:
     """Rounding keeps the sign, and errs by at most half a unit in the last place."""
-    error = z3.If(exact >= 0, exact, -exact) / 2 ** (24 if single else 53) + z3.Q(1, 2**149, result.ctx)
+    error = _size(exact) / 2 ** (24 if single else 53) + z3.Q(1, 2**149, result.ctx)
     signs = [z3.Implies(exact >= 0, result >= 0), z3.Implies(exact <= 0, result <= 0)]
     return [*signs, result - exact <= error, exact - result <= error]
 

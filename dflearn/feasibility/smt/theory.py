@@ -1,5 +1,6 @@
 """What the two translations of terms to Z3 share."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -11,7 +12,9 @@ Definitions = Mapping[Term, Term]
 """What each of some truth variables implies."""
 
 
-class Theory:
+class Theory(ABC):
+    """Translates terms to Z3, each only once."""
+
     pace = 1
     """How many of Z3's units count as one of ours, so that equal work takes about equal time."""
 
@@ -22,14 +25,14 @@ class Theory:
         """What is known about each term that became a variable."""
         self.unknowns: dict[Term, Any] = {}
 
-    def solver(self) -> z3.Solver:
-        raise NotImplementedError
+    @abstractmethod
+    def solver(self) -> z3.Solver: ...
 
-    def python_value(self, value: Any, term: Term) -> Any:
-        raise NotImplementedError
+    @abstractmethod
+    def python_value(self, value: Any, term: Term) -> Any: ...
 
-    def _translate(self, term: Term, args: list[Any]) -> Any:
-        raise NotImplementedError
+    @abstractmethod
+    def _translate(self, term: Term, args: list[Any]) -> Any: ...
 
     def __call__(self, root: Term) -> Any:
         done = self.translated

@@ -12,7 +12,7 @@ from dflearn.feasibility.symbolic.calls import Calls
 from dflearn.feasibility.symbolic.evaluator import Evaluator
 from dflearn.feasibility.symbolic.flows import Flows, header_of
 from dflearn.feasibility.symbolic.formula import CUT, FINISHED, Formula
-from dflearn.feasibility.symbolic.history import History, Recorder
+from dflearn.feasibility.symbolic.history import Recorder
 from dflearn.feasibility.symbolic.inputs import Inputs
 from dflearn.feasibility.symbolic.instructions import Instructions
 from dflearn.feasibility.symbolic.keyboard import Keyboard
@@ -55,7 +55,7 @@ class Executor:
         self._written = cache(lambda loop: loops.written_by(self._analysis, _instructions(loop.nodes)))
         self._calls = Calls(self._evaluator)
         probes = executable.probes
-        self._history = Recorder(formula, probes, self._evaluator) if probes else History()
+        self._recorders = [Recorder(formula, probes, self._evaluator)] if probes else []
         self._instructions = Instructions(self._evaluator, library)
 
     def run(self) -> None:
@@ -70,8 +70,10 @@ class Executor:
             frame.arguments = tuple(self._input(parameter, frame) for parameter in entry.parameters)
         if end := self._activate(state.narrowed(terms, terms.true), frame):
             self._formula.note(FINISHED, end)
-            self._history.finished(end)
-        self._history.set_aside()
+            for recorder in self._recorders:
+                recorder.finished(end)
+        for recorder in self._recorders:
+            recorder.set_aside()
         for function, called, arguments in self._calls.any_activations(state):
             frame = self._frame(function, None, None)
             frame.arguments = arguments
@@ -138,7 +140,9 @@ class Executor:
                 fields = loops.fields_of(self._memory, frame, self._written(loop))
                 reached = state.guard.term
                 skip = Skip(self._formula, self._memory, self._sites.whole, state, fields)
-                self._history.skipped_rounds(self._terms.and_(reached, self._terms.not_(skip.none)), loop.nodes)
+                skips = self._terms.and_(reached, self._terms.not_(skip.none))
+                for recorder in self._recorders:
+                    recorder.skipped_rounds(skips, loop.nodes)
                 self._flows.restart_tours(state, frame, skip.none, Move(head))
                 waiting[head] = [state]
                 self._parts(loop.body, waiting, frame)
@@ -171,7 +175,8 @@ class Executor:
                     continue
                 if isinstance(instruction, code.Branch):
                     self._formula.note(edge.id, after)
-                self._history.departed(after, frame, edge)
+                for recorder in self._recorders:
+                    recorder.departed(after, frame, edge)
                 if edge.ends_statement:
                     self._drop_temporaries(after, frame, statement)
                 if leaving := self._analysis.blocks.edge_of.get(edge.id):
@@ -196,11 +201,12 @@ class Executor:
     ) -> Iterator[tuple[code.Transition, State]]:
         terms = self._terms
         after: State | None = state
-        self._history.arrived(state, frame, instruction)
+        for recorder in self._recorders:
+            recorder.arrived(state, frame, instruction)
         match instruction:
             case code.Branch():
                 truth = self._instructions.condition(state, frame, instruction)
-                self._history.evaluated(state, instruction)
+                self._evaluated(state, instruction)
                 for edge, literal in zip(instruction.edges, (truth, terms.not_(truth)), strict=True):
                     if literal is not terms.false:
                         yield edge, state if literal is terms.true else state.narrowed(terms, literal)
@@ -209,9 +215,13 @@ class Executor:
                 after = self._call(state, frame, instruction)
             case _:
                 self._instructions.apply(state, frame, instruction)
-                self._history.evaluated(state, instruction)
+                self._evaluated(state, instruction)
         if after and instruction.edges:
             yield instruction.edges[0], after
+
+    def _evaluated(self, state: State, instruction: code.Instruction) -> None:
+        for recorder in self._recorders:
+            recorder.evaluated(state, instruction)
 
     # Calls
 
@@ -219,11 +229,12 @@ class Executor:
         terms, evaluator, returned = self._terms, self._evaluator, []
         pointer = evaluator.value(state, frame, call.callee)
         arguments = tuple(evaluator.value(state, frame, argument) for argument in call.arguments)
-        self._history.evaluated(state, call)
+        self._evaluated(state, call)
         for name in self._analysis.points_to.called(call):
             chosen = terms.eq(pointer.offset, evaluator.function_address(name).offset)
             here, callee = state.narrowed(terms, chosen), self._analysis.module.functions.get(name)
-            self._history.called_through(here, call, name)
+            for recorder in self._recorders:
+                recorder.called_through(here, call, name)
             if chosen is terms.false or (callee and not fits(callee.signature, call)):
                 continue
             if callee is None:
@@ -238,7 +249,8 @@ class Executor:
     ) -> State | None:
         stack = [frame.function for frame in caller.stack()]
         if stack.count(callee) > self._depth.rounds or len(stack) > _DEEPEST_CALL:
-            self._history.skipped_call(state, callee.name)
+            for recorder in self._recorders:
+                recorder.skipped_call(state, callee.name)
             return self._calls.pass_over(state, caller, call, callee, arguments)
         frame = self._frame(callee, caller, call)
         frame.arguments = arguments

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from dflearn.feasibility.symbolic.state import State
 from dflearn.feasibility.terms import Term, Terms
@@ -11,6 +11,7 @@ from dflearn.ir.analysis.steps import Location, Step
 from dflearn.ir.code import Statement, Transition
 from dflearn.runtime.testcase import InputValue, TestCase
 
+OfPointer = Literal["object", "offset", None]
 Valuation = Callable[[Term], Any]
 Supplied = Callable[[Valuation], list[InputValue]]
 """Given a model, the values that one part of a test supplies."""
@@ -39,13 +40,17 @@ class Depth:
 
 @dataclass(frozen=True)
 class Changing:
-    """One value in a loop: before some rounds, after them, and after one more. `kept` says no round wrote it."""
+    """One value in a loop: before some rounds, after them, and after one more. `kept` says no round wrote it.
+
+    A pointer has two values, and `of_pointer` says which one this is.
+    """
 
     name: str
     before: Term
     after: Term
     next: Term
     kept: Term | None = None
+    of_pointer: OfPointer = None
 
 
 @dataclass(frozen=True, eq=False)

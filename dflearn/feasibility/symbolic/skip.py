@@ -1,10 +1,11 @@
 """The state after any number of a loop's rounds."""
 
 from collections.abc import Callable
-from operator import methodcaller
-from typing import Any, NamedTuple
+from dataclasses import replace
+from operator import attrgetter, methodcaller
+from typing import NamedTuple
 
-from dflearn.feasibility.symbolic.formula import Changing, Formula, Rounds
+from dflearn.feasibility.symbolic.formula import Changing, Formula, OfPointer, Rounds
 from dflearn.feasibility.symbolic.memory import FARTHEST, Memory
 from dflearn.feasibility.symbolic.state import UNTRACKED, Address, Cases, Cell, Object, State
 from dflearn.feasibility.terms import Term
@@ -55,8 +56,9 @@ class Skip:
         before = {key: [(slot, slot.get(state)) for slot in self._slots(*key)] for key in fields}
         self.none, self._holds = terms.variable(), terms.variable()
         self._given: list[Term] = []
-        self._values: list[tuple[str, Term, Term, Term | None, Callable[[State], Term]]] = []
-        self._values.append(("", terms.true, self.none, None, lambda _: terms.false))
+        self._values: list[tuple[Changing, Callable[[State], Term]]] = []
+        """Each has what reads its `next` from the state after one more round. Until then, that is its `after`."""
+        self._values.append((Changing("", terms.true, self.none, self.none), lambda _: terms.false))
         for (found, field), cells in before.items():
             key = found, field, "writer"
             kept, writer = self._kept(methodcaller("get", key)) if whole else None, state.get(key)
@@ -79,32 +81,34 @@ class Skip:
         """That no round wrote something. A marker among its last definitions shows whether the next one does."""
         terms, kept = self._terms, self._terms.variable()
         self._given.append(terms.implies(self.none, kept))
-        self._values.append(("", terms.true, kept, None, lambda later: writer(later).get(self, terms.false)))
+        self._values.append((Changing("", terms.true, kept, kept), lambda later: writer(later).get(self, terms.false)))
         return kept
 
     def _still(self, writer: Cases, kept: Term) -> Cases:
         return {case: self._terms.and_(kept, when) for case, when in writer.items()} | {self: kept}
 
     def _renew(self, state: State, slot: _Slot, held: Cell, kept_whole: Term | None) -> None:
-        terms, name = self._terms, slot.name
+        terms = self._terms
         kept = kept_whole or self._kept(lambda later: slot.get(later).writer)
 
-        def part(text: str, before: Term, lo: int, hi: int, of: Callable[[Any], Term]) -> Term:
+        def part(before: Term, lo: int, hi: int, of_pointer: OfPointer = None) -> Term:
             after = terms.variable(before.sort, min(lo, before.lo), max(hi, before.hi), op="free")
             self._given += [terms.in_own_range(after), terms.implies(kept, terms.eq(after, before))]
-            self._values.append((text, before, after, kept, lambda later: of(slot.get(later).value)))
+            read = attrgetter(f"value.{of_pointer}" if of_pointer else "value")
+            changing = Changing(slot.name, before, after, after, kept, of_pointer)
+            self._values.append((changing, lambda later: read(slot.get(later))))
             return after
 
         value: Term | Address
         if isinstance(held.value, Address):
             value = Address(
-                part(f"&{name}", held.value.object, 0, 2 * UNTRACKED, lambda address: address.object),
-                part(f"+{name}", held.value.offset, -FARTHEST, FARTHEST, lambda address: address.offset),
+                part(held.value.object, 0, 2 * UNTRACKED, "object"),
+                part(held.value.offset, -FARTHEST, FARTHEST, "offset"),
             )
         else:
             type = slot.object.region.fields[slot.field].type
             lo, hi = (type.lowest, type.highest) if isinstance(type, Integer) else (0, 0)
-            value = part(name, held.value, lo, hi, lambda number: number)
+            value = part(held.value, lo, hi)
         writer = {} if kept_whole else self._still(held.writer, kept)
         slot.set(state, Cell(value, terms.or_(terms.not_(kept), held.known), writer), terms.true)
 
@@ -112,10 +116,7 @@ class Skip:
         """`again` is the state at the head after one more round."""
         terms = self._terms
         repeats = terms.and_(*again.guard.since(self._depth)) if again else terms.false
-        values = tuple(
-            Changing(name, before, after, later(again) if again else after, kept)
-            for name, before, after, kept, later in self._values
-        )
+        values = tuple(replace(value, next=read(again)) if again else value for value, read in self._values)
         given = tuple(self._given)
         self._formula.loops.append(
             Rounds(statements_of(head)[0], self.none, self._holds, self._reached, repeats, values, given)

@@ -3,8 +3,8 @@
 from contextlib import suppress
 
 from dflearn.errors import DflearnError
-from dflearn.feasibility.verdict_cache import Assumptions
 from dflearn.subject import Subject
+from dflearn.subject.assumptions import Assumptions
 from dflearn.views import words
 
 

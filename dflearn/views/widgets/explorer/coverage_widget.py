@@ -90,13 +90,14 @@ class CoverageWidget(WorkWidget):
 
     def add_test(self, text: str) -> None:
         """Runs a test. One that is listed already is switched on instead."""
-        self.on_add_test(text)
-        self._given_tests.append(text.strip())
+        with self._changing():
+            self._add_given([text])
 
     def set_query(self, text: str) -> None:
         """A bad query is an error, and leaves everything as it was."""
-        self._choose_query(text)
-        self._given_criterion = self._runs.criterion
+        with self._changing():
+            self._choose_query(text)
+            self._given_criterion = self._runs.criterion
 
     def wait(self, seconds: float | None = None) -> bool:
         """Lets the solver work. Returns True once it has finished or was stopped, or False if `seconds` pass first."""
@@ -119,11 +120,10 @@ class CoverageWidget(WorkWidget):
         super().close()
 
     def on_add_test(self, text: str) -> None:
-        raise NotImplementedError
+        self._add(text)
 
     def on_switch_test(self, number: int, enabled: bool) -> None:
-        with self._changing():
-            self._cases[number] = replace(self._cases[number], enabled=enabled)
+        self._cases[number] = replace(self._cases[number], enabled=enabled)
 
     def on_query(self, text: str) -> View | None:
         """What is wrong with the query and where, if anything is."""
@@ -148,10 +148,6 @@ class CoverageWidget(WorkWidget):
         self._stopped_unseen = self._on_screen <= 0 and self.solver_view["state"] == "running"
         if self._stopped_unseen:
             self.stop()
-
-    def on_restore(self, entries: list[object]) -> None:
-        with self._changing():
-            super().on_restore(entries)
 
     def _choose_query(self, text: str) -> None:
         raise NotImplementedError
@@ -181,12 +177,14 @@ class CoverageWidget(WorkWidget):
         counted = set(self.tests)
         return [Entry("test", case.text) for case in self._cases.values() if case.text not in counted]
 
-    def on_use(self, index: int) -> None:
-        with self._changing():
-            super().on_use(index)
-
     def on_remove_test(self, number: int) -> None:
         raise NotImplementedError
+
+    def _add_given(self, tests: Iterable[str]) -> None:
+        """Tests that come from Python are not the user's work, and so are not saved."""
+        for test in tests:
+            self.on_add_test(test)
+            self._given_tests.append(test.strip())
 
     def _list_given_tests(self) -> None:
         self._numbers, self._cases = count(1), {}
@@ -215,6 +213,7 @@ class CoverageWidget(WorkWidget):
         self._search.decide(analyser.missed_by([*self._counted_runs(), *self._runs.seen]))
 
     def _refresh(self) -> None:
+        self._search.look_for_bugs(self._counted_runs())
         with self.hold_sync():
             self._publish()
 
@@ -238,11 +237,14 @@ class CoverageWidget(WorkWidget):
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
-        """Afterwards the browser gets one message, with the parts that changed."""
+        """For a change made from Python. As after a request, the browser gets one message, with what changed."""
         with self.hold_sync():
             yield
-            self._search.look_for_bugs(self._counted_runs())
-            self._publish()
+            self._refresh()
+
+    def _answered(self) -> None:
+        self._refresh()
+        super()._answered()
 
     def _publish(self) -> None:
         raise NotImplementedError

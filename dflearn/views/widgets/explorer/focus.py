@@ -101,9 +101,8 @@ def on_occurrence(subject: Subject, start: int, end: int) -> Focus:
         focus.pairs |= frozenset(pairs)
         focus.mark("def" if defines else "use", [occurrence])
         _trace(subject, focus, pairs)
-        what = (
-            f"A {'' if occurrence.certain else 'possible '}{'definition' if defines else words.KINDS[occurrence.kind]}"
-        )
+        kind = "definition" if defines else words.KINDS[occurrence.kind]
+        what = f"A {kind}" if occurrence.certain else f"A possible {kind}"
         ends = dict.fromkeys(pair.use_text if defines else f"d{pair.definition}({pair.var})" for pair in pairs)
         relation = "that reaches the uses at" if defines else "that is reached by"
         rest = f"{relation} {', '.join(ends)}" if pairs else "that forms no pair"
@@ -199,7 +198,7 @@ def _short_of(ends: set[Node], starts: list[Node], neighbours: Callable[[Node], 
 
 def _places(subject: Subject, nodes: Iterable[Node]) -> str:
     ids = sorted({node.id for node in nodes})
-    return f"{subject.conventions.unit}{'s' * (len(ids) > 1)} {', '.join(map(str, ids))}"
+    return f"{subject.conventions.unit}{'s' if len(ids) > 1 else ''} {', '.join(map(str, ids))}"
 
 
 def view(
@@ -249,7 +248,7 @@ def covered_by(coverage: Coverage, goal: Goal, numbers: Sequence[int]) -> str:
         if goal in run.met or pairing.shown_by(goal, run.met.__contains__)
     ]
     names = ", ".join(f"t{numbers[index]}" for index in alone or coverage.covering(goal))
-    return f"Covered by {names}{' between them' * (not alone)}."
+    return f"Covered by {names}{'' if alone else ' between them'}."
 
 
 def witnesses(coverage: Coverage, goal: Goal) -> list[str]:

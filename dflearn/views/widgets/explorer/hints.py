@@ -19,7 +19,7 @@ from dflearn.views.widgets.explorer.necessary_edges import necessary_edges
 
 _MOST_DECISIONS = 8
 _CONDITION_WIDTH = 24
-_DOUBT = " It may be that no input does."
+_DOUBT = " There may be no such input."
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def hint(subject: Subject, meter: Meter, goal: Goal, witnesses: Sequence[str]) -
     route = necessary_edges(subject.analysis, goal)
     if decisions := ", then ".join(_said(subject, goal, edge) for edge in route if edge.condition):
         return Hint(f"Find inputs that give {decisions}.{doubt}", frozenset(route))
-    text = f"The graph leaves every decision open, so look at the values. The run must {goal.description}.{doubt}"
+    text = f"No decision is forced by the graph alone, so look at the values. The run must {goal.description}.{doubt}"
     return Hint(text, frozenset(route))
 
 

@@ -1,6 +1,6 @@
 """The edges that every run must take on its way to a goal, across calls.
 
-It is a must-analysis with procedure summaries, on the instructions paired with whether a definition is live.
+It is a must-analysis with procedure summaries, on the instructions paired with whether a definition reaches them.
 An edge is necessary if every such path has it. One that is forced only by the values in a run is not found.
 """
 
@@ -24,7 +24,7 @@ from dflearn.views.widgets.explorer.views import pairs_of
 
 Route = tuple[Edge, ...]
 State = tuple[Instruction | None, bool]
-"""Where a run is, or None once its function has returned, and whether the definition is live."""
+"""Where a run is, or None once its function has returned, and whether the definition reaches there."""
 _ARRIVED = "arrived"
 Place = State | str
 
@@ -45,12 +45,12 @@ class _Context(NamedTuple):
     """One way to call a function. In function scope, what it does `within` a call counts as done by that call."""
 
     function: str
-    is_live: bool
+    reaches: bool
     within: Call | None = None
 
 
 class _Search:
-    """Looks for the use of `link` while its definition is live, or with no link for the start of `node`."""
+    """Looks for the use of `link` where its definition reaches it, or with no link for the start of `node`."""
 
     def __init__(self, analysis: ModuleAnalysis, node: Node, link: Link | None) -> None:
         self._analysis, self._node = analysis, node
@@ -71,13 +71,13 @@ class _Search:
         return self._summaries[first].get(_ARRIVED)
 
     def _summary(self, context: _Context) -> dict[Place, Route]:
-        """What a call needs in order to arrive, and to return with the definition live or not."""
+        """What a call needs in order to arrive, and to return with the definition killed or not."""
         function = self._analysis.module.functions[context.function]
         given = [] if context.within else self._analysis.flow.graphs[function.name].given
         is_given = any((access.site, access.location) == (self._definition, self._location) for access in given)
         ends: list[Place] = [(None, False), (None, True), _ARRIVED]
         order: list[Place] = [(each, live) for each in in_flow_order(function) for live in (False, True)]
-        start: dict[Place, Route] = {(function.entry, context.is_live or is_given): ()}
+        start: dict[Place, Route] = {(function.entry, context.reaches or is_given): ()}
         routes = solve(Problem(order + ends, start, partial(self._flow, context.within), _common))
         return {end: routes[end] for end in ends if end in routes}
 
@@ -92,15 +92,13 @@ class _Search:
             if isinstance(end, str):
                 yield end, _joined(route, inside)
                 continue
-            is_live = end
+            reaches = end
             for access in (access for access in accesses if not access.is_use):
-                is_live = access.site == self._definition or (is_live and not access.certain)
+                reaches = access.site == self._definition or (reaches and not access.certain)
             for transition in instruction.edges:
                 edge = self._analysis.blocks.edge_of.get(transition.id)
-                yield (
-                    (transition.target, is_live),
-                    _joined(route, [*inside, edge] if edge and edge.condition else inside),
-                )
+                needed = [*inside, edge] if edge and edge.condition else inside
+                yield (transition.target, reaches), _joined(route, needed)
 
     def _accesses(self, instruction: Instruction, within: Call | None) -> list[Access]:
         """What the instruction does to the variable, apart from what is followed into a callee."""
@@ -113,24 +111,13 @@ class _Search:
         found = []
         for site, targets, type, sure in analysis.effects.own[instruction]:
             touched = analysis.accesses.locations(analysis.points_to.origins(targets), type)
-            if location in touched and site.role is Role.DEFINITION:
-                found.append(
-                    Access(
-                        location.name,
-                        "def",
-                        self._node,
-                        location,
-                        None,
-                        within.definition.id,
-                        sure and touched[location],
-                    )
-                )
-            elif location in touched:
-                found += (
-                    []
-                    if site.role in WRITES
-                    else [Access(location.name, "c", self._node, location, None, within.use.id)]
-                )
+            if location not in touched:
+                continue
+            if site.role is Role.DEFINITION:
+                is_certain = sure and touched[location]
+                found.append(Access(location.name, "def", self._node, location, None, within.definition.id, is_certain))
+            elif site.role not in WRITES:
+                found.append(Access(location.name, "c", self._node, location, None, within.use.id))
         return found
 
     def _looks_into(self, call: Call) -> bool:
@@ -143,11 +130,11 @@ class _Search:
         return is_touched and (is_own_local or location.region.kind is Kind.STATIC)
 
     def _calling(
-        self, instruction: Instruction, is_live: bool, within: Call | None
+        self, instruction: Instruction, reaches: bool, within: Call | None
     ) -> Iterator[tuple[bool | str, Route]]:
         """How the callees can end, with what that needs. A call through a pointer may have none of the program's."""
         if not (isinstance(instruction, Call) and isinstance(instruction.callee, FunctionAddress)):
-            yield is_live, ()
+            yield reaches, ()
         if not isinstance(instruction, Call):
             return
         analysis = self._analysis
@@ -155,9 +142,9 @@ class _Search:
         reads, writes = (crosses and self._location in each for each in analysis.accesses.through_call(instruction))
         inner = within or (instruction if self._looks_into(instruction) else None)
         for callee in analysis.points_to.callees(instruction, analysis.points_to.states.get(instruction, {})):
-            context = _Context(callee.name, is_live and bool(inner or reads or writes), inner)
+            context = _Context(callee.name, reaches and bool(inner or reads or writes), inner)
             for end, route in self._summaries.setdefault(context, {}).items():
-                yield end if isinstance(end, str) else end[1] if inner or writes else is_live, route
+                yield end if isinstance(end, str) else end[1] if inner or writes else reaches, route
             # The pair may also lie wholly in the callee.
             plain = self._summaries.setdefault(_Context(callee.name, False), {}) if inner and not within else {}
             if _ARRIVED in plain:

@@ -43,9 +43,7 @@ class Explorer(CoverageWidget):
         self._function = subject.entry
         with self._changing():
             self._take(self._runs)
-            for test in tests:
-                self._selected = self._add(test)
-                self._given_tests.append(test.strip())
+            self._add_given(tests)
             self._decide()
 
     def show_verdicts(self, shown: bool = True) -> None:
@@ -66,42 +64,37 @@ class Explorer(CoverageWidget):
         return figure._repr_html_() + html.printed(report)
 
     def on_add_test(self, text: str) -> None:
-        with self._changing():
-            self._selected, self._pause = self._add(text), None
-            self._focus = self._focus if self._focus and self._focus.goal else None
+        self._selected, self._pause = self._add(text), None
+        self._focus = self._focus if self._focus and self._focus.goal else None
 
     def on_show_verdicts(self, shown: bool) -> None:
         self.show_verdicts(shown)
 
     def on_help(self) -> None:
         """First a hint for the selected goal, and then a test."""
-        with self._changing():
-            if self._focus and self._focus.hint:
-                self._focus.shows_test = True
-            elif self._focus and (goal := self._focus.goal):
-                witnesses = focus.witnesses(self.coverage, goal)
-                self._focus.hint = hints.hint(self.subject, self._runs.analyser.meter, goal, witnesses)
+        if self._focus and self._focus.hint:
+            self._focus.shows_test = True
+        elif self._focus and (goal := self._focus.goal):
+            witnesses = focus.witnesses(self.coverage, goal)
+            self._focus.hint = hints.hint(self.subject, self._runs.analyser.meter, goal, witnesses)
 
     def on_remove_test(self, number: int) -> None:
-        with self._changing():
-            self._cases.pop(number, None)
-            if number == self._selected:
-                self._selected = self._pause = None
+        self._cases.pop(number, None)
+        if number == self._selected:
+            self._selected = self._pause = None
 
     def on_select_test(self, number: int | None) -> None:
-        with self._changing():
-            self._selected = number if number in self._cases else None
-            self._pause = self._focus = None
+        self._selected = number if number in self._cases else None
+        self._pause = self._focus = None
 
     def on_step(self, step: int | None) -> None:
         """Stops the selected test after `step` steps, or with None stops stepping."""
-        with self._changing():
-            self._pause = self._focus = None
-            test = self._cases[self._selected].text if self._selected else None
-            if step is not None and test is not None and isinstance(outcome := self._runs.summary(test), RunSummary):
-                step = min(max(step, 0 if self.subject.source else 1), outcome.trace.steps)
-                self._pause = stepping.pause(self.subject, test, step)
-                self._show(self._pause.node.function)
+        self._pause = self._focus = None
+        test = self._cases[self._selected].text if self._selected else None
+        if step is not None and test is not None and isinstance(outcome := self._runs.summary(test), RunSummary):
+            step = min(max(step, 0 if self.subject.source else 1), outcome.trace.steps)
+            self._pause = stepping.pause(self.subject, test, step)
+            self._show(self._pause.node.function)
 
     def on_select(self, kind: str | None, key: int = 0, var: str = "", end: int = 0, node: str = "") -> None:
         """`key` is a goal's place in the table, a node's key, or where an occurrence starts."""
@@ -114,25 +107,22 @@ class Explorer(CoverageWidget):
             "occurrence": lambda: focus.on_occurrence(subject, key, end),
             "anomaly": lambda: focus.on_anomaly(subject, key),
         }
-        with self._changing():
-            chosen = focuses[kind]() if kind else None
-            self._focus = None if chosen == self._focus else chosen
-            if self._focus:
-                self._show(self._focus.function)
+        chosen = focuses[kind]() if kind else None
+        self._focus = None if chosen == self._focus else chosen
+        if self._focus:
+            self._show(self._focus.function)
 
     def on_show_function(self, name: str) -> None:
-        with self._changing():
-            self._show(name)
+        self._show(name)
 
     def on_choose_criterion(self, criterion: str, sidetrips: bool = False, direct: bool = False) -> None:
         """A typed query that gives way to a named criterion is set aside."""
         typed = [entry for entry in self._work() if entry.kind == "query" and entry.text != FIRST_QUERY]
-        with self._changing():
-            self._runs.choose(Criterion(criterion, sidetrips, direct))
-            self._aside += [] if self._runs.is_query else typed
-            self._focus = None
-            self._list_goals()
-            self._decide()
+        self._runs.choose(Criterion(criterion, sidetrips, direct))
+        self._aside += [] if self._runs.is_query else typed
+        self._focus = None
+        self._list_goals()
+        self._decide()
 
     def on_choose_conventions(self, entry: str | None = None, **choices: str) -> None:
         conventions = Conventions.of(**choices)
@@ -174,11 +164,10 @@ class Explorer(CoverageWidget):
         }
 
     def _reset(self) -> None:
-        with self._changing():
-            self._list_given_tests()
-            self._selected = None
-            self._take(RunCache(self._given, self._given_criterion))
-            self._decide()
+        self._list_given_tests()
+        self._selected = None
+        self._take(RunCache(self._given, self._given_criterion))
+        self._decide()
 
     def _code(self) -> str:
         criterion = {"query" if self._runs.is_query else "criterion": self._runs.criterion}
@@ -190,9 +179,8 @@ class Explorer(CoverageWidget):
     def _replace(self, subject: Subject) -> None:
         subject = assumptions.carried(self._given, subject)
         runs = RunCache(subject, self._runs.choice)
-        with self._changing():
-            self._take(runs)
-            self._decide()
+        self._take(runs)
+        self._decide()
 
     def _take(self, runs: RunCache) -> None:
         self.program_view = views.program(runs.subject) | {"edited": self._is_edited(runs.subject)}

@@ -96,7 +96,5 @@ def suite(found: Suite, coverage: Coverage) -> View:
     own = replace(coverage, runs=found.runs)
     fewest = "No fewer would do." if found.smallest else "It is not known whether fewer would do."
     tests = [{"text": run.trace.test, "adds": len(added)} for run, added in zip(found.runs, own.additions, strict=True)]
-    return {
-        "tests": tests,
-        "text": f"{words.counted(len(tests), 'test')}: {own.figure}. {fewest * bool(tests)}".strip(),
-    }
+    text = f"{words.counted(len(tests), 'test')}: {own.figure}."
+    return {"tests": tests, "text": f"{text} {fewest}" if tests else text}

@@ -45,11 +45,8 @@ class QueryWidget(CoverageWidget):
         self._suite: tuple[VerdictCache, Suite] | None = None
         self._improving: VerdictCache | None = None
         self.program_view = views.program(self.subject)
-        with self._changing():
-            for test in tests:
-                self._add(test)
-                self._given_tests.append(test.strip())
-            self.set_query(text)
+        self._add_given(tests)
+        self.set_query(text)
 
     @property
     def text(self) -> str:
@@ -64,20 +61,15 @@ class QueryWidget(CoverageWidget):
 
     def _choose_query(self, text: str) -> None:
         text = re.sub("\r\n?", "\n", text)
-        with self._changing():
-            query = self.subject.query(text)
-            self._runs.choose(text)
-            self._query, self._wants_suite = query, False
-            self._shown = self._runs.goals[: shared.MOST_GOALS]
-            self._select(None)
-            self.query_view = {"text": text, "filters": views.filters(query, text), "notes": list(query.notes)}
-            self.table_view = views.table(self._runs.goals)
-            self._show(self._function)
-            self._decide()
-
-    def on_add_test(self, text: str) -> None:
-        with self._changing():
-            self._add(text)
+        query = self.subject.query(text)
+        self._runs.choose(text)
+        self._query, self._wants_suite = query, False
+        self._shown = self._runs.goals[: shared.MOST_GOALS]
+        self._select(None)
+        self.query_view = {"text": text, "filters": views.filters(query, text), "notes": list(query.notes)}
+        self.table_view = views.table(self._runs.goals)
+        self._show(self._function)
+        self._decide()
 
     def generate(self) -> None:
         """Looks for a smallest suite in the background. It is in `suite` after `wait()`."""
@@ -101,31 +93,26 @@ class QueryWidget(CoverageWidget):
         self.generate()
 
     def on_add_suite(self) -> None:
-        with self._changing():
-            for test in self.suite or ():
-                self._add(test)
+        for test in self.suite or ():
+            self._add(test)
 
     def on_remove_test(self, number: int) -> None:
-        with self._changing():
-            if self._cases.pop(number, None) and self._is_selected(number):
-                self._select(None)
+        if self._cases.pop(number, None) and self._is_selected(number):
+            self._select(None)
 
     def on_select_test(self, number: int | None) -> None:
-        with self._changing():
-            self._select(self._cases.get(number or 0))
+        self._select(self._cases.get(number or 0))
 
     def on_select(self, key: int | None) -> None:
         """`key` is a goal's place in the list."""
-        with self._changing():
-            goal = None if key is None or key >= len(self._shown) else self._shown[key]
-            self._select(None if goal is self._selected else goal)
-            if goal and self._function not in (None, goal.nodes[0].function, goal.function):
-                self._show(goal.function)
+        goal = None if key is None or key >= len(self._shown) else self._shown[key]
+        self._select(None if goal is self._selected else goal)
+        if goal and self._function not in (None, goal.nodes[0].function, goal.function):
+            self._show(goal.function)
 
     def on_show_function(self, name: str | None) -> None:
         """None stands for all of them."""
-        with self._changing():
-            self._show(name)
+        self._show(name)
 
     def _reset(self) -> None:
         self._list_given_tests()
