@@ -76,7 +76,7 @@ def shortest_def_clear_path(flow: DataFlow, pair: Pair) -> Path | None:
     found = []
     for link in () if pair.shadowed else pair.links:
         start, use = flow.definitions[link.definition].node, link.use.access.node
-        nodes = (start,) if _is_inside_the_node(start, link) else _shortest(start, use, _keeping(flow, link))
+        nodes = (start,) if _is_inside_the_node(start, link) else shortest_path(start, use, _keeping(flow, link))
         if nodes:
             found.append(Path((*nodes, link.edge.target) if link.edge else nodes, pair.var, (pair,)))
     return min(found, key=lambda path: len(path.nodes), default=None)
@@ -172,7 +172,7 @@ def _simple_paths(start: Node, end: Node, successors: Successors) -> Iterator[tu
     return ((*path, end) for path, last in _trails(start, short_of_the_end, promising) if end in successors(last))
 
 
-def _shortest(start: Node, end: Node, successors: Successors) -> tuple[Node, ...]:
+def shortest_path(start: Node, end: Node, successors: Successors) -> tuple[Node, ...]:
     came_from: dict[Node, Node] = {}
     queue = deque([start])
     while queue and end not in came_from:

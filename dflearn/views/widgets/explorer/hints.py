@@ -11,7 +11,7 @@ from dflearn.coverage import pairing
 from dflearn.coverage.goals import Goal, PairedGoal, PairGoal, PatternGoal
 from dflearn.coverage.measure import Meter
 from dflearn.flow import paths
-from dflearn.flow.graph import Edge, Graph, Node
+from dflearn.flow.graph import Edge, Node
 from dflearn.runtime.trace import Listener, Move
 from dflearn.subject import Subject
 from dflearn.views import words
@@ -51,10 +51,11 @@ def hint(subject: Subject, meter: Meter, goal: Goal, witnesses: Sequence[str]) -
 
 def _on_a_bare_graph(subject: Subject, goal: Goal) -> Hint:
     """Its witness is itself a path, so to follow that would give it away."""
-    approach = _approach(subject.flow.graphs[goal.nodes[0].function], goal.nodes[0])
-    way = words.short_path([edge.source.id for edge in approach] + [goal.nodes[0].id])
-    start = f"Get to node {goal.nodes[0].id} by {way}" if approach else "Start at the entry"
-    route = frozenset((*approach, *_own_edges(subject, goal)))
+    entry, first = subject.flow.graphs[goal.nodes[0].function].entry, goal.nodes[0]
+    way = paths.shortest_path(entry, first, lambda node: [e.target for e in node.edges]) if first is not entry else ()
+    approach = words.short_path([node.id for node in way])
+    start = f"Get to node {first.id} by {approach}" if way else "Start at the entry"
+    route = frozenset((*_edges_of(way, ()), *_own_edges(subject, goal)))
     return Hint(f"{start}, follow what is marked in the graph, and go on to an exit.", route)
 
 
@@ -98,22 +99,11 @@ def _decisions(subject: Subject, goal: Goal, route: Sequence[Edge]) -> str:
 
 def _own_edges(subject: Subject, goal: Goal) -> Sequence[Edge]:
     if isinstance(goal, PairGoal) and (path := paths.shortest_def_clear_path(subject.flow, goal.pair)):
-        ways = ([edge for edge in node.edges if edge.target is after] for node, after in pairwise(path.nodes))
-        return [next((edge for edge in edges if edge in goal.edges), edges[0]) for edges in ways if edges]
+        return _edges_of(path.nodes, goal.edges)
     return goal.edges
 
 
-def _approach(graph: Graph, target: Node) -> list[Edge]:
-    """A shortest way from the entry, or none if there is no way."""
-    arrival: dict[Node, Edge] = {}
-    queue = [graph.entry]
-    for node in queue:
-        for edge in node.edges:
-            if edge.target not in arrival and edge.target is not graph.entry:
-                arrival[edge.target] = edge
-                queue.append(edge.target)
-    way = []
-    while target in arrival:
-        way.append(arrival[target])
-        target = way[-1].source
-    return way[::-1]
+def _edges_of(path: Sequence[Node], preferred: Sequence[Edge]) -> list[Edge]:
+    """One edge for each step. Two nodes may be joined by several."""
+    ways = ([edge for edge in node.edges if edge.target is after] for node, after in pairwise(path))
+    return [next((edge for edge in edges if edge in preferred), edges[0]) for edges in ways if edges]
