@@ -67,5 +67,9 @@ class Language(ABC):
         """The text after one small random edit, for a variant of an assignment. `analysis` is of that text."""
         raise self.lacks("variants")
 
+    def essence(self, text: str) -> object:
+        """What is equal for two texts that differ at most in comments and spacing, and not in their line numbers."""
+        return text
+
     def lacks(self, things: str) -> DflearnError:
         return DflearnError(f"There are no {things} for the language '{self.name}'.")

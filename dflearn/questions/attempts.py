@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from dflearn import limits
-from dflearn.coverage.measure import Measured, Meter
+from dflearn.coverage.measure import Measured
 from dflearn.errors import DflearnError
 from dflearn.questions.grades import UnreadableAnswer
 from dflearn.questions.scanning import lists_paths, uncommented, within_limit
 from dflearn.runtime.intake import Intake, intake
 from dflearn.runtime.testcase import TestCase
 from dflearn.subject import Subject
+from dflearn.subject.analyser import CoverageAnalyser
 from dflearn.suites.reading import separated
 from dflearn.views.words import clipped, printable
 
@@ -106,12 +107,12 @@ def _intake(subject: Subject, test: str) -> Intake:
 
 
 @lru_cache(_REMEMBERED)
-def attempt(subject: Subject, meter: Meter, test: str, spare: int = 0) -> Attempt:
+def attempt(subject: Subject, analyser: CoverageAnalyser, test: str, spare: int = 0) -> Attempt:
     """Run a test. One that faults keeps what it covered. One that outlasts the `spare` steps covers nothing."""
     steps = max(STEPS, spare)
     try:
         subject.run(test, steps=1)  # Only the subject knows the precondition.
-        run = meter.measure(test, steps)
+        run = analyser.meter.measure(test, steps)
     except DflearnError as error:
         cause = printable(str(error))
         return Attempt(None, f"{cause} It counts for nothing.", cause, is_readable=False)
@@ -140,11 +141,11 @@ def _misreading(subject: Subject, test: str, name: str, is_whole: bool, unread: 
     return ""
 
 
-def attempted(subject: Subject, meter: Meter, tests: Iterable[str], spare: int = 0) -> Attempts:
+def attempted(subject: Subject, analyser: CoverageAnalyser, tests: Iterable[str], spare: int = 0) -> Attempts:
     """Run the tests, which share the `spare` steps. Raises `UnreadableAnswer` if there are some, all unreadable."""
     each = []
     for test in tests:
-        each.append(tried := attempt(subject, meter, test, spare))
+        each.append(tried := attempt(subject, analyser, test, spare))
         spare -= tried.spent
     attempts = Attempts(tuple(each))
     if each and not any(one.is_readable for one in each):

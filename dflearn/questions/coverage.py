@@ -7,7 +7,6 @@ from functools import cached_property
 from random import Random
 from typing import Any, Self
 
-from dflearn import limits
 from dflearn.coverage.measure import percent
 from dflearn.errors import DflearnError
 from dflearn.flow.pairs import Pair
@@ -153,11 +152,11 @@ class CoverageFigure(TestsQuestion):
         return Marks()
 
     def _what_is_covered(self) -> tuple[Reason, ...]:
-        meter, reasons = self.subject.analyser(self.criterion).meter, []
-        measured = [meter.measure(run.trace.test, limits.STEPS) for run in self.runs]
-        additions, earlier = self.subject.analyser(self.criterion).coverage(measured).additions, False
+        analyser, reasons = self.subject.analyser(self.criterion), []
+        measured = [analyser.measure(run.trace.test, trace=run.trace) for run in self.runs]
+        additions, earlier = analyser.coverage(measured).additions, False
         for run, each, added in zip(self.runs, measured, additions, strict=True):
-            new = [goal.name for goal in meter.goals if goal in added]
+            new = [goal.name for goal in analyser.goals if goal in added]
             count = f"{len(new)} more" if earlier else counted(len(new), self._noun)
             names = f": {clipped(', '.join(new), _LISTED_CHARACTERS)}" if new else ""
             names += f", since {each.excluded}" * bool(each.excluded)

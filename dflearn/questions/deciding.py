@@ -16,15 +16,15 @@ _MOST_PAIRS_BY_HAND = 50
 
 def verdicts(subject: Subject, criterion: str | Criterion, goals: Sequence[Goal]) -> dict[Goal, Verdict]:
     """None is unknown or blocked: a question that would rest on such a one is refused."""
-    judge = subject.analyser(criterion).feasibility
-    judge.decide(goals, BUDGET)
-    refuse_bugs(judge.verdicts[goal] for goal in goals)
-    if unknown := [goal.name for goal in goals if isinstance(judge.verdicts[goal], Unknown)]:
+    cache = subject.analyser(criterion).feasibility
+    cache.decide(goals, BUDGET)
+    refuse_bugs(cache.verdicts[goal] for goal in goals)
+    if unknown := [goal.name for goal in goals if isinstance(cache.verdicts[goal], Unknown)]:
         raise DflearnError(
             f"The verdict on {counted(len(unknown), 'goal')} is unknown: {clipped(', '.join(unknown), 200)}."
             " Simplify the program, give it a precondition, or declare what is infeasible."
         )
-    return {goal: judge.verdicts[goal] for goal in goals}
+    return {goal: cache.verdicts[goal] for goal in goals}
 
 
 def refuse_bugs(found: Iterable[Verdict]) -> None:

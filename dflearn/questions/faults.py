@@ -6,12 +6,12 @@ from functools import cached_property
 from random import Random
 from typing import Self
 
-from dflearn.coverage.measure import Meter
 from dflearn.errors import DflearnError
 from dflearn.questions import faulty_versions
 from dflearn.questions.attempts import MOST_TESTS, NO_INPUT, STEPS, attempt, tests_in
 from dflearn.questions.deciding import assuming, is_small
 from dflearn.questions.faulty_versions import Version
+from dflearn.questions.fields import BadField
 from dflearn.questions.grades import Grade, Marks, Reason
 from dflearn.questions.inputs import InputQuestion
 from dflearn.questions.question import Key, askable
@@ -55,12 +55,12 @@ class ExposeFaults(InputQuestion):
     def compute_key(self) -> Key:
         self._check_fields()
         for test in self.tests:
-            if (tried := attempt(self.subject, self.meter, test)).run is None:
-                raise DflearnError(f"tests cannot be used. {tried.trouble}")
+            if (tried := attempt(self.subject, self.analyser, test)).run is None:
+                raise BadField("tests", f"cannot be used. {tried.trouble}")
         runs = [self._original.expected(test) for test in probing_tests(self.subject, self.tests)]
         versions = list(self._written(runs))
         if (least := len(faulty_versions.exposing(versions, len(runs)))) > self.most:
-            raise DflearnError(f"most is {self.most}, which is too few. The smallest suite found has {least} tests.")
+            raise BadField("most", f"is {self.most}, which is too few. The smallest suite found has {least} tests.")
         versions += self._chosen(runs, versions)
         example = faulty_versions.exposing(versions, len(runs))
         hidden = [
@@ -68,10 +68,6 @@ class ExposeFaults(InputQuestion):
             for each in versions
         ]
         return {"count": len(hidden), "versions": hidden, "example": [runs[index].test for index in example]}
-
-    @property
-    def meter(self) -> Meter:
-        return self.subject.analyser("all-uses").meter
 
     @property
     def told(self) -> Key:
@@ -155,11 +151,11 @@ class ExposeFaults(InputQuestion):
     def _check_fields(self) -> None:
         _ = self._original
         if not 1 <= self.most <= MOST_TESTS:
-            raise DflearnError(f"most must be from 1 to {MOST_TESTS}, not {self.most}.")
+            raise BadField("most", f"must be from 1 to {MOST_TESTS}, not {self.most}.")
         if self.mutants < 0 or not 1 <= len(self.edits) + len(self.versions) + self.mutants <= MOST_VERSIONS:
             raise DflearnError(f"Give from 1 to {MOST_VERSIONS} faulty versions, as edits, files, versions or mutants.")
         if self.mutants and self.seed is None:
-            raise DflearnError("mutants are picked by a seed. Give one that students will not guess.")
+            raise BadField("mutants", "are picked by a seed. Give one that students will not guess.")
         if not self.mutants and (self.seed is not None or self.operators):
             raise DflearnError("A seed and operators only pick mutants. Say how many, as in mutants = 5.")
 
@@ -172,7 +168,7 @@ class ExposeFaults(InputQuestion):
                     yield faulty_versions.written(self._original, text, runs)
                 except DflearnError as error:
                     which = f"'{clipped(each, 80)}'" if is_edit else f"number {number}"
-                    raise DflearnError(f"{name} has one that cannot be used, {which}. {error}") from None
+                    raise BadField(name, f"has one that cannot be used, {which}. {error}") from None
 
     def _chosen(self, runs: Sequence[Expected], beside: Sequence[Version]) -> list[Version]:
         if not self.mutants:
@@ -180,8 +176,9 @@ class ExposeFaults(InputQuestion):
         made = mutants.mutants(self.subject, self.operators, quiet=True)
         found = faulty_versions.chosen(self._original, made, runs, self.mutants, Random(self.seed), beside, self.most)
         if len(found) < self.mutants:
-            raise DflearnError(
-                f"mutants is {self.mutants}, and only {len(found)} were found that differ from each other"
-                f" and that {counted(self.most, 'test')} can expose. Ask for fewer, or raise most."
+            raise BadField(
+                "mutants",
+                f"is {self.mutants}, and only {len(found)} were found that differ from each other"
+                f" and that {counted(self.most, 'test')} can expose. Ask for fewer, or raise most.",
             )
         return found

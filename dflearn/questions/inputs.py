@@ -1,6 +1,5 @@
 """Questions answered with tests: one for a pair, or a suite for a criterion. Any that does the job is right."""
 
-from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,7 +9,7 @@ from typing import ClassVar, Self
 
 from dflearn.coverage.criteria import OF_PAIRS, TOURED, Criterion
 from dflearn.coverage.goals import Goal, PairGoal
-from dflearn.coverage.measure import Measured, Meter
+from dflearn.coverage.measure import Measured
 from dflearn.coverage.verdicts import Feasible, Infeasible
 from dflearn.errors import DflearnError
 from dflearn.fql.parser import is_query
@@ -28,11 +27,13 @@ from dflearn.questions.attempts import (
 )
 from dflearn.questions.deciding import BUDGET, assuming, criterion_or_query, is_small, verdicts
 from dflearn.questions.explanations import joined, why_no_pair, why_not_covered
+from dflearn.questions.fields import BadField
 from dflearn.questions.grades import Grade, Marks, Reason, UnreadableAnswer
 from dflearn.questions.members import PAIRS, pair_member
 from dflearn.questions.question import Key, Question, askable, shuffled
 from dflearn.questions.scanning import tidied
 from dflearn.subject import Run, Subject
+from dflearn.subject.analyser import CoverageAnalyser
 from dflearn.views.words import counted, short_path
 
 ONLY_DIRECT = "To count a pair only where a test tours one of its du-paths directly, write direct = true."
@@ -47,8 +48,9 @@ class InputQuestion(Question):
     spare_steps: ClassVar[int] = SPARE_STEPS
 
     @property
-    @abstractmethod
-    def meter(self) -> Meter: ...
+    def analyser(self) -> CoverageAnalyser:
+        """What measures the student's tests."""
+        return self.subject.analyser("all-uses")
 
     @property
     def solution(self) -> str:
@@ -79,7 +81,7 @@ class InputQuestion(Question):
         return [*self.attempts(answer).wasted, *self.excess(answer)]
 
     def attempts(self, answer: str) -> Attempts:
-        return attempted(self.subject, self.meter, self.counted_tests(answer), self.spare_steps)
+        return attempted(self.subject, self.analyser, self.counted_tests(answer), self.spare_steps)
 
     def counted_tests(self, answer: str) -> list[str]:
         return tests_in(answer, self.subject)[:MOST_TESTS]
@@ -123,11 +125,11 @@ class TestForPair(InputQuestion):
     @classmethod
     def candidates(cls, subject: Subject, tests: Sequence[str], random: Random) -> Iterator[Self]:
         """Pairs that a sample test covers, so that no solver is needed. One that every test covers is dull."""
-        meter = subject.analyser("all-uses").meter
-        attempts = (attempt(subject, meter, test) for test in subject.sample_tests(_SAMPLES, random.randrange(1000)))
+        analyser = subject.analyser("all-uses")
+        attempts = (attempt(subject, analyser, test) for test in subject.sample_tests(_SAMPLES, random.randrange(1000)))
         runs = [each.run for each in attempts if each.run]
-        covering = {goal: [run.trace.test for run in runs if goal in run.met] for goal in meter.goals}
-        goals = (goal for goal in meter.goals if covering[goal] and "#" not in goal.name)
+        covering = {goal: [run.trace.test for run in runs if goal in run.met] for goal in analyser.goals}
+        goals = (goal for goal in analyser.goals if covering[goal] and "#" not in goal.name)
         for goal in shuffled(goals, random, lambda goal: len(covering[goal]) == len(runs)):
             yield cls(subject, goal.name, key={"example": covering[goal][:1]})
 
@@ -137,13 +139,9 @@ class TestForPair(InputQuestion):
         if isinstance(verdict, Infeasible):
             raise DflearnError(f"No test can cover the pair {goal.name}. {verdict.reason}")
         assert isinstance(verdict, Feasible)
-        if not attempt(self.subject, self.meter, verdict.test).run:
+        if not attempt(self.subject, self.analyser, verdict.test).run:
             raise self.too_long()
         return {"example": [verdict.test]}
-
-    @property
-    def meter(self) -> Meter:
-        return self.subject.analyser("all-uses").meter
 
     @property
     def prompt(self) -> str:
@@ -181,10 +179,10 @@ class TestForPair(InputQuestion):
         try:
             member, *others = sorted(set(PAIRS.find(tidied(self.pair), self.flow, "")))
         except (UnreadableAnswer, ValueError):
-            raise DflearnError(f"pair must be written as (a, 1, 4) or (a, 1, (2, 3)), not '{self.pair}'.") from None
+            raise BadField("pair", f"must be written as (a, 1, 4) or (a, 1, (2, 3)), not '{self.pair}'.") from None
         if others:
-            raise DflearnError(f"pair must be one pair, such as {PAIRS.write(member)}.")
-        for goal in self.meter.goals:
+            raise BadField("pair", f"must be one pair, such as {PAIRS.write(member)}.")
+        for goal in self.analyser.goals:
             if isinstance(goal, PairGoal) and pair_member(goal.pair) == member:
                 return goal
         raise DflearnError(f"There is no pair {PAIRS.write(member)}. {why_no_pair(self.flow, *member[:4])[0]}")
@@ -209,25 +207,25 @@ class AdequateSuite(InputQuestion):
 
     def compute_key(self) -> Key:
         if self.most is not None and not 1 <= self.most <= MOST_TESTS:
-            raise DflearnError(f"most must be from 1 to {MOST_TESTS}, not {self.most}.")
+            raise BadField("most", f"must be from 1 to {MOST_TESTS}, not {self.most}.")
         if self.sidetrips and self._criterion not in TOURED:
-            raise DflearnError(f"sidetrips make a difference only to {', '.join(TOURED)}. {ONLY_DIRECT}")
-        found = verdicts(self.subject, self._toured, self.meter.goals)
+            raise BadField("sidetrips", f"make a difference only to {', '.join(TOURED)}. {ONLY_DIRECT}")
+        found = verdicts(self.subject, self._toured, self.analyser.goals)
         if not (goals := [goal for goal, verdict in found.items() if isinstance(verdict, Feasible)]):
             raise DflearnError(f"The program has nothing for the criterion {self._criterion} to cover.")
-        suite = self.subject.analyser(self._toured).feasibility.suite([], BUDGET)
+        suite = self.analyser.feasibility.suite([], BUDGET)
         if (size := len(suite.runs)) > (most := self.most or MOST_TESTS):
             least = "The smallest adequate suite" if suite.smallest else "The smallest suite that was found"
-            raise DflearnError(f"most is {most}, which is too few. {least} has {size} tests.")
+            raise BadField("most", f"is {most}, which is too few. {least} has {size} tests.")
         example = [run.trace.test for run in suite.runs]
-        runs = attempted(self.subject, self.meter, example).runs
+        runs = attempted(self.subject, self.analyser, example).runs
         if not self._met_by(runs).issuperset(goals):
             raise self.too_long()
         return {"goals": [goal.name for goal in goals], "example": example}
 
     @property
-    def meter(self) -> Meter:
-        return self.subject.analyser(self._toured).meter
+    def analyser(self) -> CoverageAnalyser:
+        return self.subject.analyser(self._toured)
 
     @property
     def prompt(self) -> str:
@@ -258,7 +256,7 @@ class AdequateSuite(InputQuestion):
         attempts = self.attempts(answer)
         runs, wanted = attempts.runs, set(self.key["goals"])
         met = self._met_by(runs)
-        missed = [goal for goal in self.meter.goals if goal.name in wanted and goal not in met]
+        missed = [goal for goal in self.analyser.goals if goal.name in wanted and goal not in met]
         replays = [self.replayed(run) for run in runs] if missed else []
         reasons = [Reason("missing", *self.why_missed(goal, replays), goal.name) for goal in missed]
         most, size = self.most or MOST_TESTS, len(tests_in(answer, self.subject))
@@ -282,7 +280,7 @@ class AdequateSuite(InputQuestion):
         return Criterion(self.criterion, self.sidetrips, self.direct)
 
     def _met_by(self, runs: Sequence[Measured]) -> frozenset[Goal]:
-        return self.subject.analyser(self._toured).coverage(runs).met
+        return self.analyser.coverage(runs).met
 
     @property
     def _criterion(self) -> str:

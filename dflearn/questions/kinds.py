@@ -7,7 +7,7 @@ from dflearn.errors import DflearnError, suggestion
 from dflearn.questions.blocks import BasicBlocks
 from dflearn.questions.coverage import CoverageFigure, CoveredPairs
 from dflearn.questions.faults import ExposeFaults
-from dflearn.questions.field_types import check_names
+from dflearn.questions.fields import Fields, written_fields
 from dflearn.questions.inputs import AdequateSuite, TestForPair
 from dflearn.questions.line_parts import with_node_ids
 from dflearn.questions.occurrences import Count, CUses, Defs, PUses
@@ -38,6 +38,8 @@ def kind_named(name: str) -> type[Question]:
 
 def thaw(subject: Subject, frozen: Mapping[str, Any]) -> Question:
     """The question that `Question.freeze` described. If the description has no "key", the key is computed."""
-    kind, values = kind_named(frozen["kind"]), {name: value for name, value in frozen.items() if name != "kind"}
-    check_names(kind, values)
-    return kind(subject, **with_node_ids(values))
+    kind = kind_named(frozen["kind"])
+    table, declared = Fields(f"{kind.kind} question", with_node_ids(frozen)), written_fields(kind)
+    table.allow(("kind", *declared, "key"))
+    table.check(declared)
+    return kind(subject, **table.given((*declared, "key")))

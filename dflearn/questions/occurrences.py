@@ -10,6 +10,7 @@ from typing import ClassVar, Self
 from dflearn.errors import DflearnError
 from dflearn.flow.graph import Access, Node
 from dflearn.questions.explanations import joined, no_such_variable
+from dflearn.questions.fields import BadField
 from dflearn.questions.grades import Grade, Marks, Reason
 from dflearn.questions.members import VARIABLES, Notation
 from dflearn.questions.question import Key, Question, shuffled
@@ -147,7 +148,7 @@ class Count(Question):
         need_source(self.subject)
         self.flow.check_variable(self.var)
         if self.use not in ("c", "p"):
-            raise DflearnError(f"use must be 'c' or 'p', not {self.use!r}.")
+            raise BadField("use", f"must be 'c' or 'p', not {self.use!r}.")
         if self.within not in (None, *self.flow.graphs):
             raise DflearnError(f"There is no function '{self.within}'. There are: {', '.join(self.flow.graphs)}.")
         return {"count": len(self._uses(self.use))}

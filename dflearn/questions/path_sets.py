@@ -15,6 +15,7 @@ from dflearn.flow.node_ids import path_text, read_path
 from dflearn.flow.path_check import check_path
 from dflearn.questions import layouts, routes
 from dflearn.questions.explanations import no_such_node
+from dflearn.questions.fields import BadField
 from dflearn.questions.grades import Marks
 from dflearn.questions.line_parts import id_pattern, lettered
 from dflearn.questions.members import Notation
@@ -158,7 +159,7 @@ class PrimePaths(PathSet):
 
     def compute_key(self) -> Key:
         if self.within not in (None, *self.flow.graphs):
-            raise DflearnError(f"within must be one of {', '.join(self.flow.graphs)}, not '{self.within}'.")
+            raise BadField("within", f"must be one of {', '.join(self.flow.graphs)}, not '{self.within}'.")
         graphs = (graph for name, graph in self.flow.graphs.items() if self.within in (None, name))
         return self.key_of(chain(*map(paths.prime_paths, graphs)), "prime paths")
 

@@ -17,6 +17,7 @@ from dflearn.coverage.verdicts import Feasible
 from dflearn.errors import DflearnError
 from dflearn.fql.query import Query
 from dflearn.questions.deciding import BUDGET, verdicts
+from dflearn.questions.fields import BadField
 from dflearn.questions.grades import Grade, Marks, UnreadableAnswer
 from dflearn.questions.naming import Named, absences
 from dflearn.questions.query_aims import aims
@@ -65,13 +66,13 @@ class WriteQuery(Question):
 
     def compute_key(self) -> Key:
         if not self.ask.strip():
-            raise DflearnError("ask must say in words what the query is to do.")
+            raise BadField("ask", "must say in words what the query is to do.")
         if not (model := self.tidied(self.model)):
-            raise DflearnError("model must be a query that does what ask says.")
+            raise BadField("model", "must be a query that does what ask says.")
         try:
             query = _read(self.subject, model)
         except DflearnError as error:
-            raise DflearnError(f"model cannot be used. {error}") from None
+            raise BadField("model", f"cannot be used. {error}") from None
         found = verdicts(self.subject, model, self.subject.goals(model))
         feasible = {goal.name: verdict for goal, verdict in found.items() if isinstance(verdict, Feasible)}
         if not feasible:
@@ -152,9 +153,9 @@ class WriteQuery(Question):
                 yield from self._solved(text, _GOALS_AT_A_BORDER)
 
     def _solved(self, query: str, most_goals: int) -> Iterator[str]:
-        judge = self.subject.analyser(query).feasibility
-        judge.decide(judge.meter.goals[:most_goals], BUDGET)
-        return (verdict.test for verdict in judge.verdicts.values() if isinstance(verdict, Feasible))
+        analyser = self.subject.analyser(query)
+        analyser.feasibility.decide(analyser.goals[:most_goals], BUDGET)
+        return (verdict.test for verdict in analyser.feasibility.verdicts.values() if isinstance(verdict, Feasible))
 
 
 def _read(subject: Subject, text: str) -> Query:
@@ -185,7 +186,7 @@ def _key(subject: Subject, query: Query, goals: Sequence[Goal], tests: Sequence[
     for test in sorted(outcomes, key=lambda test: (bool(outcomes[test].accident), len(test))):
         witnesses = dict.fromkeys(outcomes[test].met, test) | witnesses
     if not goals or len(pairing.completed(goals, witnesses)) < len(goals):
-        raise DflearnError("model has a goal for which no test was found that ends within the steps grading allows.")
+        raise BadField("model", "has a goal for which no test was found that ends within the steps grading allows.")
     needed = [witnesses[single] for single in pairing.singles(goals) if single in witnesses]
     clean = {single for single, test in witnesses.items() if not outcomes[test].accident}
     faulting = pairing.singles(goal for goal in goals if not pairing.completed([goal], clean))

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Literal, Self, TypeVar
 
 from dflearn.errors import DflearnError
 from dflearn.flow.data_flow import DataFlow
-from dflearn.questions.field_types import check_types
+from dflearn.questions.fields import Fields, written_fields
 from dflearn.questions.grades import Grade, Marks
 from dflearn.questions.layouts import OF_PATHS, Rewrite, other_readings
 from dflearn.questions.line_parts import from_json, parts_of, to_json
@@ -63,7 +63,7 @@ class Question(ABC):
     """Fields that are frozen only if they are set, so that handouts from before them keep their edition."""
 
     def __post_init__(self) -> None:
-        check_types(self)
+        Fields(f"{self.kind} question", vars(self)).check(written_fields(type(self)))
         key = self.key or self.compute_key()
         if self.subject.conventions.level == "line":
             key = key | {name: from_json(key[name]) for name in self.keyed_ids if name in key}

@@ -10,6 +10,7 @@ from typing import Self
 from dflearn.errors import DflearnError
 from dflearn.flow.pairs import Pair, rows
 from dflearn.questions.explanations import joined, why_no_pair
+from dflearn.questions.fields import BadField
 from dflearn.questions.grades import Grade, Marks, Reason, UnreadableAnswer
 from dflearn.questions.question import Key, Question, shuffled
 from dflearn.questions.scanning import scan, tidied, unreadable, within_limit
@@ -52,7 +53,7 @@ class Choice(Question):
 
     def compute_key(self) -> Key:
         if not 2 <= len(set(self.options)) == len(self.options) <= len(ascii_uppercase):
-            raise DflearnError(f"options must be a list of 2 to {len(ascii_uppercase)} different texts.")
+            raise BadField("options", f"must be a list of 2 to {len(ascii_uppercase)} different texts.")
         named = [self.correct] if isinstance(self.correct, str) else self.correct
         if not named:
             raise self._bad_correct()
@@ -63,16 +64,17 @@ class Choice(Question):
         by_text = {option: letter for letter, option in self.lettered.items()}
         if correct in self.lettered and by_text.get(correct, correct) != correct:
             other = by_text[correct]
-            raise DflearnError(
-                f'correct = "{correct}" could be option {correct}, or option {other}, which has that text.'
-                f' Write "({correct})" or "({other})".'
+            raise BadField(
+                "correct",
+                f'= "{correct}" could be option {correct}, or option {other}, which has that text.'
+                f' Write "({correct})" or "({other})".',
             )
         if (letter := by_text.get(correct) or correct.strip("()").upper()) not in self.lettered:
             raise self._bad_correct()
         return letter
 
     def _bad_correct(self) -> DflearnError:
-        return DflearnError(f"correct must be an option's text or its letter, {self._range}, or a list of those.")
+        return BadField("correct", f"must be an option's text or its letter, {self._range}, or a list of those.")
 
     @property
     def lettered(self) -> dict[str, str]:

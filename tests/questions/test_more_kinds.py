@@ -190,9 +190,9 @@ def test_typed_answers_are_frozen_only_in_the_key():
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"kind": "du-paths"}, "needs the field 'var'"),
-        ({"kind": "suite", "mots": 2}, "no field 'mots'. Did you mean 'most'"),
-        ({"kind": "suite", "most": True}, "most must be a whole number"),
+        ({"kind": "du-paths"}, "field 'var': It is missing"),
+        ({"kind": "suite", "mots": 2}, "field 'mots': There is no such field. Did you mean 'most'"),
+        ({"kind": "suite", "most": True}, "field 'most': It must be a whole number"),
         ({"kind": "suite", "most": 0}, "most must be from 1"),
         ({"kind": "suite", "most": 1}, "most is 1, which is too few.* 2 tests"),
         ({"kind": "suite", "sidetrips": True}, "sidetrips"),
@@ -201,7 +201,7 @@ def test_typed_answers_are_frozen_only_in_the_key():
         ({"kind": "test-for-pair", "pair": "{}"}, "pair must be written"),
         ({"kind": "choice", "options": ["a"], "correct": "a"}, "options must"),
         ({"kind": "choice", "options": OPTIONS}, "correct must"),
-        ({"kind": "choice", "options": OPTIONS, "correct": 1}, "correct must"),
+        ({"kind": "choice", "options": OPTIONS, "correct": 1}, "field 'correct': It must be text"),
     ],
 )
 def test_a_bad_question_is_refused(fields, message):

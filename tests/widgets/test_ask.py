@@ -66,13 +66,13 @@ def test_the_still_picture_gives_nothing_away():
     ("kind", "fields", "message"),
     [
         ("dcus", {}, "no kind of question 'dcus'"),
-        ("dcu", {"var": "km"}, "needs the field 'node'"),
-        ("dcu", {"var": "km", "node": 1, "nod": 1}, "no field 'nod'"),
-        ("dcu", {"var": "km", "node": "1"}, "node must be a whole number"),
+        ("dcu", {"var": "km"}, "dcu question, field 'node': It is missing"),
+        ("dcu", {"var": "km", "node": 1, "nod": 1}, "field 'nod': There is no such field"),
+        ("dcu", {"var": "km", "node": "1"}, "field 'node': It must be a whole number"),
         ("dcu", {"var": "payer", "node": 2}, "payers"),
         ("defs", {"node": 99}, "99"),
         ("defs", {"node": 1, "key": {"members": []}}, "never typed"),
-        ("coverage", {"tests": "km=5, age=8"}, "tests must be a list"),
+        ("coverage", {"tests": "km=5, age=8"}, "field 'tests': It must be a list"),
         ("choice", CHOICE | {"correct": "C"}, "correct must be"),
     ],
 )

@@ -11,10 +11,10 @@ from dflearn.errors import DflearnError
 from dflearn.files import read_text
 from dflearn.flow.conventions import Conventions
 from dflearn.flow.node_ids import part_of
-from dflearn.homework.assignment.fields import Table
 from dflearn.homework.key import ProgramText
 from dflearn.languages import language_of
 from dflearn.program.loading import example
+from dflearn.questions.fields import Fields
 from dflearn.source import SourceError
 
 CONVENTIONS = ("convention", "level", "arrays", "scope")
@@ -22,7 +22,7 @@ _ORIGINS = ("source", "file", "example", "graph")
 _OPENING_COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
 
 
-def conventions_in(table: Table) -> dict[str, Any]:
+def conventions_in(table: Fields) -> dict[str, Any]:
     for name in table.given(CONVENTIONS):
         choice = {name: table.get(name, str)}
         with table.blaming(name):
@@ -30,7 +30,7 @@ def conventions_in(table: Table) -> dict[str, Any]:
     return {name: value.lower() for name, value in table.given(CONVENTIONS).items()}
 
 
-def read_program(table: Table, conventions: dict[str, Any], folder: Path, splits_lines: bool) -> ProgramText:
+def read_program(table: Fields, conventions: dict[str, Any], folder: Path, splits_lines: bool) -> ProgramText:
     """It is built up a field at a time, so that an error can name the field that caused it."""
     table.allow((*_ORIGINS, "function", *CONVENTIONS, "precondition", "infeasible", "vary"))
     if len(origins := list(table.given(_ORIGINS))) != 1:

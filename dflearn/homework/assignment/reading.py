@@ -5,20 +5,20 @@ import tomllib
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import MISSING, dataclass, fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, get_type_hints
+from typing import Any
 
 from dflearn.errors import DflearnError, suggestion
 from dflearn.files import read_text
-from dflearn.homework.assignment.fields import REQUIRED, Table
 from dflearn.homework.assignment.programs import CONVENTIONS, conventions_in, read_program, text_of_file
 from dflearn.homework.key import Item, ProgramText, Variant
 from dflearn.progress import progress
 from dflearn.questions import Question, kind_named
+from dflearn.questions.fields import REQUIRED, BadField, Fields, written_fields
 from dflearn.questions.inputs import ONLY_DIRECT, AdequateSuite
 from dflearn.questions.line_parts import with_node_ids
-from dflearn.questions.posing import check_alone
+from dflearn.questions.posing import check_against, check_fields
 from dflearn.subject import Subject
 
 FORMAT = 1
@@ -50,19 +50,19 @@ class Assignment:
 
 def read_assignment(path: Path, whole_lines: Collection[str] = ()) -> Assignment:
     """In the programs that `whole_lines` names, statements that share a line stay one node."""
-    top = Table(path.name, _parsed(path))
+    top = Fields(path.name, _parsed(path))
     if (format := top.get("format", int)) != FORMAT:
         raise top.error(f"This dflearn reads format {FORMAT}, not {format}.", "format")
     top.allow(("format", "title", "instructions", "conventions", "programs", "questions"))
     if not (title := " ".join(top.get("title", str).split())):
         raise top.error("It is empty.", "title")
     instructions = top.get("instructions", str, "").strip()
-    defaults = Table(f"{path.name}, [conventions]", top.get("conventions", dict, {}))
+    defaults = Fields(f"{path.name}, [conventions]", top.get("conventions", dict, {}))
     defaults.allow(CONVENTIONS)
     conventions = conventions_in(defaults)
 
-    listed = Table(f"{path.name}, [programs]", top.get("programs", dict))
-    tables = {name: Table(f"{path.name}, program {name!r}", listed.get(name, dict)) for name in listed.values}
+    listed = Fields(f"{path.name}, [programs]", top.get("programs", dict))
+    tables = {name: Fields(f"{path.name}, program {name!r}", listed.get(name, dict)) for name in listed.values}
     programs = {
         name: read_program(table, conventions, path.parent, name not in whole_lines) for name, table in tables.items()
     }
@@ -93,7 +93,7 @@ def read_assignment(path: Path, whole_lines: Collection[str] = ()) -> Assignment
     )
 
 
-def _notes(tables: dict[str, Table], base: Variant) -> Iterator[str]:
+def _notes(tables: dict[str, Fields], base: Variant) -> Iterator[str]:
     """What the writer of the file may have meant otherwise."""
     for id, table in tables.items():
         question = base.questions[id]
@@ -120,36 +120,29 @@ def _likely_cause(text: str, message: str) -> str:
     return ""
 
 
-def _question_tables(top: Table) -> dict[str, Table]:
-    tables: dict[str, Table] = {}
+def _question_tables(top: Fields) -> dict[str, Fields]:
+    tables: dict[str, Fields] = {}
     for number, values in enumerate(top.get("questions", Sequence[dict]), 1):  # type: ignore[type-arg]
-        unnamed = Table(f"{top.place}, question number {number}", values)
+        unnamed = Fields(f"{top.place}, question number {number}", values)
         if not _ID.fullmatch(id := str(unnamed.get("id", str | int))):
             raise unnamed.error(f"{id!r} will not do. Use up to 40 letters, digits, _ and -, as in loop-2.", "id")
         if id.lower() in _GRADEBOOK_COLUMNS:
             raise unnamed.error(f"{id!r} is a column of grades.csv already. Choose another.", "id")
         if id.lower() in map(str.lower, tables):
             raise unnamed.error(f"An earlier question is called {id!r} too.", "id")
-        tables[id] = Table(f"{top.place}, question {id!r}", with_node_ids(values))
+        tables[id] = Fields(f"{top.place}, question {id!r}", with_node_ids(values))
     if not tables:
         raise top.error("There are no questions. Each starts with [[questions]].", "questions")
     return tables
 
 
-def _item(id: str, table: Table, programs: dict[str, ProgramText], in_view: str, folder: Path) -> Item:
+def _item(id: str, table: Fields, programs: dict[str, ProgramText], in_view: str, folder: Path) -> Item:
     """A question that needs no program, and names none, stands under the program `in_view`."""
     written = table.get("kind", str)
     with table.blaming("kind"):
         kind = kind_named(written)
-    own = {each.name: each for each in fields(kind) if each.init and each.name not in ("subject", "key")}
-    for typed in table.given(("key", "answer", "solution")):
-        instead = [f"In a {kind.kind} question it is called {name!r}." for name in kind.secret_fields]
-        raise table.error([*instead, "Keys are computed, never typed. Leave it out."][0], typed)
-    table.allow(tuple(dict.fromkeys((*_COMMON, *own, *["files"] * ("versions" in own)))))
-    shapes = get_type_hints(kind)
-    for name, each in own.items():
-        table.get(name, shapes[name], REQUIRED if each.default is each.default_factory is MISSING else None)
-
+    own = written_fields(kind)
+    check_fields(kind, table, (*_COMMON, "files") if "versions" in own else _COMMON)
     name = table.get("program", str, REQUIRED if len(programs) > 1 and kind.shows_program else in_view)
     if name not in programs:
         there = f"There are: {', '.join(programs)}."
@@ -164,7 +157,7 @@ def _item(id: str, table: Table, programs: dict[str, ProgramText], in_view: str,
     return Item(id, points, name, question.freeze(), text, show_score)
 
 
-def _from_files(table: Table, folder: Path) -> dict[str, Any]:
+def _from_files(table: Fields, folder: Path) -> dict[str, Any]:
     """`files` hold more `versions`. The key keeps their text, so grading needs no other file."""
     names = table.get("files", Sequence[str], ())
     with table.blaming("files"):
@@ -172,17 +165,15 @@ def _from_files(table: Table, folder: Path) -> dict[str, Any]:
     return {"versions": [*table.values.get("versions", ()), *texts]} if texts else {}
 
 
-def _question(kind: type[Question], subject: Subject, table: Table, values: dict[str, Any]) -> Question:
-    for name, value in values.items():
-        with table.blaming(name):
-            check_alone(subject, name, value)
+def _question(kind: type[Question], subject: Subject, table: Fields, values: dict[str, Any]) -> Question:
+    check_against(subject, table, values)
     try:
         question = kind(subject, **values)
+    except BadField as error:
+        blamed = table.given(("versions", "files")) if error.field == "versions" else [error.field]
+        raise table.error(str(error), *blamed) from None
     except DflearnError as error:
-        named = [name for name in values if str(error).startswith(f"{name} ")]
-        if named == ["versions"]:
-            named = list(table.given(("versions", "files")))
-        raise table.error(str(error), *named or values or ["kind"]) from None
+        raise table.error(str(error), *values or ["kind"]) from None
     # With no budget the instructor has asked for a count, which rests on no verdict.
     if question.key.get("decided") is False and values.get("budget") != 0:
         raise table.error(

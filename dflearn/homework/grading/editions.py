@@ -10,7 +10,6 @@ from typing import Any
 from dflearn.errors import DflearnError
 from dflearn.homework.answers import stamp_in
 from dflearn.homework.key import Item, ProgramText, Variant, identity
-from dflearn.languages.c.parsing.tokens import tokenize
 
 _SETUP_CHARACTERS = 1_000_000
 _REMEMBERED_SETUPS = 1_000
@@ -45,6 +44,5 @@ def _as_set(item: Item, variant: Variant) -> object:
 
 
 def _essence(program: ProgramText, item: Item, told: object) -> object:
-    """A token keeps its line, as answers can name lines."""
-    tokens = program.text if program.is_graph else [(t.text, t.span.line) for t in tokenize(program.text) if t.text]
+    tokens = program.language.essence(program.text)
     return replace(program.shown, text=""), tokens, json.dumps([item.asked, told], sort_keys=True)

@@ -11,6 +11,7 @@ from dflearn.ir.predicates import PredicateReader
 from dflearn.languages.c.lowering.module import lower
 from dflearn.languages.c.parsing.parser import parse
 from dflearn.languages.c.parsing.syntax import Dialect
+from dflearn.languages.c.parsing.tokens import tokenize
 from dflearn.languages.edits import Mutator
 from dflearn.languages.language import Code, Language
 from dflearn.runtime.trace import Runner
@@ -53,3 +54,6 @@ class C(Language):
 
         assert analysis
         return varied(analysis, random)
+
+    def essence(self, text: str) -> object:
+        return [(token.text, token.span.line) for token in tokenize(text) if token.text]
