@@ -12,7 +12,7 @@ from dflearn.views.words import counted, printable
 
 if TYPE_CHECKING:
     from dflearn.homework.assignment.reading import Assignment
-    from dflearn.homework.replacing import Written
+    from dflearn.homework.replacing import WrittenDeal
 
 _out = click.option("--out", required=True, type=FILE, metavar="DIR", help="The folder to write to.")
 _seed = click.option(
@@ -89,7 +89,7 @@ def exam(file: Path, out: Path, versions: int | None, seed: int | None, force: b
     click.echo(f"To print:      {out / EXAM_FILE}\nKeep private:  {out / EXAM_KEY_FILE}")
 
 
-def _report(assignment: "Assignment", written: "Written", is_varied: bool) -> None:
+def _report(assignment: "Assignment", written: "WrittenDeal", is_varied: bool) -> None:
     """Says what became of earlier handouts, and which programs do not vary."""
     from dflearn.homework.dealing import edited_despite_pins, reworded
     from dflearn.homework.replacing import named
@@ -146,7 +146,7 @@ def gradescope(folder: Path, out: Path, visibility: str, release: bool, grade_ou
     _check_export(out, ".zip", folder)
     key = Key.load(folder)
     write_file(out, autograder_zip(key, visibility, release, grade_outdated), parents=True)
-    questions = next(iter(key.variants.values())).questions
+    questions = key.first_variant.questions
     by_hand = {item.id: item.points for item in key.items if questions[item.id].by_hand}
     click.echo(f"Wrote {out}. Set the autograder's points to {round(key.max_score - sum(by_hand.values()), 2):g}.")
     if by_hand:

@@ -40,6 +40,7 @@ def grade(
     """
     from dflearn.homework.grading.run import grade_class
     from dflearn.homework.key import Key
+    from dflearn.homework.results.result import Status
 
     outcome = grade_class(Key.load(assignment), submissions, out, release, grade_outdated, drop, drop_others)
     rows = outcome.stored.students
@@ -50,9 +51,9 @@ def grade(
         click.echo(
             f"Kept from earlier runs: {counted(len(outcome.kept), 'student')} ({names}). To remove one, add --drop."
         )
-    if any(row.status == "needs-marking" for row in rows):
+    if any(row.status == Status.NEEDS_MARKING for row in rows):
         click.echo("Free text waits for your marks in marks.csv. Fill them in, and run this again.")
-    noted = sorted((row for row in rows if row.notes), key=lambda row: row.status in ("ok", "missing"))
+    noted = sorted((row for row in rows if row.notes), key=lambda row: row.status in (Status.OK, Status.MISSING))
     _section("To look at", [f"{row.student} ({row.status}): {_in_one_line(row.notes)}" for row in noted])
     if outcome.changes == []:
         click.echo("\nNo marks changed since the last run.")

@@ -37,7 +37,7 @@ def files_for(key: Key) -> dict[str, bytes]:
             files[f"instructor/{name}.ipynb"] = solution
             advance()
     if not key.students:
-        files[f"student/{key.name}.ipynb"] = made(next(iter(key.variants.values())))
+        files[f"student/{key.name}.ipynb"] = made(key.first_variant)
     for student, folder in zip(key.students, _folders(key.students), strict=True):
         files[f"student/{folder}/{key.name}.ipynb"] = made(key.variants[student.variant], student.name or student.id)
     return files
@@ -47,7 +47,7 @@ def _check(variant: Variant, content: bytes, solved: bool) -> None:
     for marked in mark(variant, read_answers(content).answers):
         if solved and marked.question.by_hand:
             continue
-        if marked.points != (wanted := marked.item.points * solved) or marked.state == "missing":
+        if marked.points != (wanted := marked.item.points if solved else 0) or marked.state == "missing":
             raise DflearnError(
                 f"Question {marked.item.id!r} cannot be set: in variant {variant.id}, its"
                 f" {'solution' if solved else 'blank cell'} scores {marked.points or 0:g}, not {wanted:g}."

@@ -81,7 +81,7 @@ def edited_despite_pins(assignment: Assignment, variant: Variant) -> dict[str, s
 
 def reworded(assignment: Assignment, earlier: Key, key: Key) -> list[str]:
     """The ids of the questions whose new words name a part of the program that some variants do not ask about."""
-    before, pinned = next(iter(earlier.variants.values())), pins_of(assignment).items
+    before, pinned = earlier.first_variant, pins_of(assignment).items
     return [
         item.id
         for item in assignment.base.items
@@ -92,7 +92,7 @@ def reworded(assignment: Assignment, earlier: Key, key: Key) -> list[str]:
 
 def _with_rewordings(base: Variant, earlier: Key, key: Key) -> Key:
     """New words that come with a new typed key make another question, and so another edition."""
-    before = next(iter(earlier.variants.values()))
+    before = earlier.first_variant
     written = earlier.written or before
     editions = sorted({*earlier.replaced_editions, *(each.edition for each in earlier.variants.values())})
 
@@ -145,7 +145,7 @@ def _afresh(assignment: Assignment, roster: Sequence[Student], seed: int, pool_s
 
 def _placed_as_before(assignment: Assignment, earlier: Key) -> Assignment:
     """A question that names no program stays with the one that it had, however the questions are ordered now."""
-    base, before = assignment.base, next(iter(earlier.variants.values()))
+    base, before = assignment.base, earlier.first_variant
     olds = {id: old.program for id in assignment.unplaced_items if (old := before.item(id))}
     places = {id: name for id, name in olds.items() if name in base.programs}
     items = tuple(replace(item, program=places.get(item.id, item.program)) for item in base.items)

@@ -75,6 +75,12 @@ def _subject(program: ProgramText) -> Subject:
     return subject.assuming(Assumptions(program.precondition, program.infeasible))
 
 
+@cache
+def _question(program: ProgramText, frozen: str) -> Question:
+    """Variants that ask the same thing share one question, and so share its grades."""
+    return thaw(program.subject, json.loads(frozen))
+
+
 @dataclass(frozen=True)
 class Item:
     """A question as it is set. `frozen` is `Question.freeze()`, and `text` the instructor's own words before it.
@@ -106,8 +112,8 @@ class Variant:
 
     @cached_property
     def questions(self) -> dict[str, Question]:
-        """By item id."""
-        return {item.id: thaw(self.programs[item.program].subject, item.frozen) for item in self.items}
+        """The question of each item, by its id."""
+        return {item.id: _question(self.programs[item.program], json.dumps(item.frozen)) for item in self.items}
 
     def item(self, id: str) -> Item | None:
         return next((item for item in self.items if identity(item.id) == identity(id)), None)
@@ -175,9 +181,13 @@ class Key:
     former_students: tuple[Student, ...] = ()
 
     @property
+    def first_variant(self) -> Variant:
+        return next(iter(self.variants.values()))
+
+    @property
     def items(self) -> tuple[Item, ...]:
         """Those of any one variant, for their ids and points."""
-        return next(iter(self.variants.values())).items
+        return self.first_variant.items
 
     @property
     def max_score(self) -> float:
@@ -198,9 +208,6 @@ class Key:
 
     def encoded(self) -> bytes:
         return json.dumps({"format": FORMAT} | asdict(self), ensure_ascii=False, indent=1).encode()
-
-    def save(self, path: Path) -> None:
-        path.write_bytes(self.encoded())
 
     @classmethod
     def load(cls, path: Path) -> "Key":

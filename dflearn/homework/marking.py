@@ -4,16 +4,15 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Literal
 
 from dflearn.errors import DflearnError
 from dflearn.files import decode, within_limit
 from dflearn.files.names import storable
 from dflearn.homework.answers import Stamp, answers_in, stamp_in
-from dflearn.homework.key import Item, ProgramText, Variant, identity
+from dflearn.homework.key import Item, Variant, identity
 from dflearn.questions.grades import Grade
-from dflearn.questions.kinds import thaw
 from dflearn.questions.question import Question
 from dflearn.questions.scanning import ANSWER_CHARACTERS
 
@@ -26,7 +25,7 @@ State = Literal["graded", "doubtful", "blank", "missing", "unreadable", "waiting
 
 
 @dataclass(frozen=True)
-class Sheet:
+class AnswerSheet:
     """What a notebook holds. `answers` are by `identity` of the question's id. `stamps` all differ.
 
     `cells` has the text of each cell that is not empty.
@@ -72,7 +71,7 @@ class Marked:
         return full if self.grade.score == 1 else min(full, round(self.grade.score * full, 2))
 
 
-def read_answers(notebook: bytes) -> Sheet:
+def read_answers(notebook: bytes) -> AnswerSheet:
     """Raises `DflearnError` if the bytes are not a notebook."""
     given: dict[str, list[str]] = defaultdict(list)
     stamps: dict[Stamp, None] = {}
@@ -83,15 +82,14 @@ def read_answers(notebook: bytes) -> Sheet:
         if stamp := stamp_in(source):
             stamps[stamp] = None
     last = {id: next(filter(None, reversed(answers)), "") for id, answers in given.items()}
-    return Sheet(last, tuple(stamps), cells=cells)
+    return AnswerSheet(last, tuple(stamps), cells=cells)
 
 
 def mark(variant: Variant, answers: Mapping[str, str]) -> tuple[Marked, ...]:
     """A result for each of the variant's items, in order. No answer can make it raise."""
     by_identity = {identity(id): answer.strip() for id, answer in answers.items()}
     return tuple(
-        _marked(item, question, by_identity.get(identity(item.id)))
-        for item, question in zip(variant.items, _questions(variant), strict=True)
+        _marked(item, variant.questions[item.id], by_identity.get(identity(item.id))) for item in variant.items
     )
 
 
@@ -137,14 +135,3 @@ def _graded(question: Question, answer: str) -> tuple[State, Grade | None, str]:
     if grade.blank:
         return "blank", None, ""
     return "doubtful" if grade.doubts else "graded", grade, " ".join(grade.doubts)
-
-
-@cache
-def _questions(variant: Variant) -> tuple[Question, ...]:
-    """Variants that ask the same thing share one question, and so share its grades."""
-    return tuple(_question(variant.programs[item.program], json.dumps(item.frozen)) for item in variant.items)
-
-
-@cache
-def _question(program: ProgramText, frozen: str) -> Question:
-    return thaw(program.subject, json.loads(frozen))

@@ -26,7 +26,7 @@ _NAMED = 20
 
 
 @dataclass(frozen=True)
-class Written:
+class WrittenDeal:
     """`earlier` is the key that the folder had. If its handouts were replaced, it is now at `kept_key`."""
 
     deal: Deal
@@ -41,7 +41,7 @@ def write_assignment(
     seed: int | None,
     pool_size: int | None,
     force: bool,
-) -> Written:
+) -> WrittenDeal:
     """Writes the handouts, the solutions and the key. If the earlier key is gone, the handouts' stamps are compared."""
     with locked(folder):
         stored = _contents(folder / KEY_FILE)
@@ -54,10 +54,12 @@ def write_assignment(
             _stop_if_outdating(dealt, force)
         is_replaced = dealt.outdated or earlier is None or dealt.key.replaced_editions != earlier.replaced_editions
         kept_key = _write(folder, "assign", files, KEY_FILE, stored if is_replaced else None, force)
-        return Written(dealt, earlier, kept_key)
+        return WrittenDeal(dealt, earlier, kept_key)
 
 
-def write_exam(assignment: Assignment, folder: Path, versions: int | None, seed: int | None, force: bool) -> Written:
+def write_exam(
+    assignment: Assignment, folder: Path, versions: int | None, seed: int | None, force: bool
+) -> WrittenDeal:
     """Writes the exam, and a key that records its versions for a later run."""
     with locked(folder):
         stored = _contents(folder / EXAM_KEY_FILE)
@@ -74,7 +76,7 @@ def write_exam(assignment: Assignment, folder: Path, versions: int | None, seed:
             dealt = Deal(key, (EXAM_FILE,), (cause,))
         _stop_if_outdating(dealt, force)
         kept_key = _write(folder, "exam", files, EXAM_KEY_FILE, stored if dealt.outdated else None, force)
-        return Written(dealt, earlier, kept_key)
+        return WrittenDeal(dealt, earlier, kept_key)
 
 
 def with_whole_lines(folder: Path) -> set[str]:

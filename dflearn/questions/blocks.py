@@ -69,6 +69,8 @@ _BLOCKS = Notation(
 class BasicBlocks(SetQuestion[Lines]):
     kind = "blocks"
     shows_graph, multiline, on_request = False, True, True
+    notation = _BLOCKS
+    choices = ()
 
     @classmethod
     def candidates(cls, subject: Subject, tests: Sequence[str], random: Random) -> Iterator[Self]:
@@ -84,10 +86,6 @@ class BasicBlocks(SetQuestion[Lines]):
         return set_key(blocks, [*blocks, *((line,) for line in _lines_that_count(self.flow))])
 
     @property
-    def notation(self) -> Notation[Lines]:
-        return _BLOCKS
-
-    @property
     def prompt(self) -> str:
         of = f" of {joined(self.flow.graphs, 'and')}" if self.subject.left_out else ""
         return f"Which lines form each basic block{of}? A line that holds parts of several blocks belongs to each."
@@ -100,10 +98,6 @@ class BasicBlocks(SetQuestion[Lines]):
     def written(self) -> dict[Node, str]:
         """Each block's lines, also those that do not count."""
         return {node: ranges(node.lines) for node in self.flow.nodes if node.lines}
-
-    @property
-    def choices(self) -> tuple[str, ...]:
-        return ()
 
     def writer(self, answer: str) -> Callable[[Lines], str]:
         """A block of the answer keeps the student's own line numbers, and any other has those of the solution."""
@@ -122,7 +116,7 @@ class BasicBlocks(SetQuestion[Lines]):
         lines, node = max(self._nodes.items(), key=lambda each: (member[0] in each[0], len({*member} & {*each[0]})))
         block, marks = f"The block that holds line {member[0]}", Marks.of([node])
         if beyond := [line for line in member if line not in lines]:
-            return f"{block} does not take in line {beyond[0]}: it ends {self._end(node)}.", marks
+            return f"{block} does not include line {beyond[0]}: it ends {self._end(node)}.", marks
         lacking = next(line for line in lines if line not in member)
         return f"{block} also holds line {lacking}: control neither branches nor joins between them.", marks
 

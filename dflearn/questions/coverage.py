@@ -5,26 +5,27 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from random import Random
-from typing import Any, Self
+from typing import Self
 
 from dflearn.coverage.measure import percent
 from dflearn.errors import DflearnError
 from dflearn.flow.pairs import Pair
 from dflearn.fql.parser import is_query
-from dflearn.questions import layouts, routes
-from dflearn.questions.deciding import criterion_or_query, refuse_bugs
+from dflearn.questions import layouts
+from dflearn.questions.deciding import criterion_or_query, is_small, refuse_bugs
 from dflearn.questions.explanations import joined, why_no_pair, why_not_covered
 from dflearn.questions.figures import impossibilities, read_figure
 from dflearn.questions.grades import Grade, Marks, Reason, UnreadableAnswer
-from dflearn.questions.members import PAIRS, Notation, pair_member
+from dflearn.questions.members import pair_member
+from dflearn.questions.pair_sets import Member, PairSet
 from dflearn.questions.question import Key, Question, askable, shuffled
-from dflearn.questions.sets import Explanation, SetQuestion, set_key
+from dflearn.questions.sets import Explanation, set_key
 from dflearn.subject import Run, Subject
 from dflearn.views.words import clipped, counted, short_path
 
 _PAIR_KINDS = {"c-use": "c", "p-use": "p", "all-uses": "cp"}
 _SAMPLES, _MANY_PAIRS, _LISTED_CHARACTERS = 3, 14, 600
-_MOST_PAIRS_DECIDED, _PRACTICE_BUDGET = 50, 0.05
+_PRACTICE_BUDGET = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,8 @@ class TestsQuestion(Question):
     def the_tests(self) -> str:
         if not any(map(str.strip, self.tests)):
             return "a run with no input"
-        return f"the test{'s' * (len(self.tests) > 1)} {joined((f'<{test}>' for test in self.tests), 'and')}"
+        noun = "tests" if len(self.tests) > 1 else "test"
+        return f"the {noun} {joined((f'<{test}>' for test in self.tests), 'and')}"
 
     def story(self, run: Run) -> str:
         """The way that a test goes."""
@@ -71,11 +73,12 @@ class CoverageFigure(TestsQuestion):
     budget: float = 1
 
     kind = "coverage"
+    rewrites = layouts.OF_FIGURES
 
     @classmethod
     def candidates(cls, subject: Subject, tests: Sequence[str], random: Random) -> Iterator[Self]:
         """Practice must open at once, and nobody finds the infeasible pairs of a large program by hand."""
-        budget = _PRACTICE_BUDGET if len(subject.flow.pairs) <= _MOST_PAIRS_DECIDED else 0
+        budget = _PRACTICE_BUDGET if is_small(subject) else 0
         kinds = {pair.kind for pair in subject.flow.pairs if not pair.shadowed}
         criteria = [name for name, counts in _PAIR_KINDS.items() if kinds >= set(counts)]
         options = [(suite, criterion) for suite in cls.suites(subject, tests, random) for criterion in criteria]
@@ -100,9 +103,10 @@ class CoverageFigure(TestsQuestion):
             asked = "share of this query's goals is covered by" if query else f"is the {name} coverage of"
             return f"What {asked} {self.the_tests}? Leave out whatever is infeasible.{query}"
         goals = counted(self._denominator, self._noun)
-        aside = f", not counting {len(self.key['infeasible'])} that no test can cover" * bool(self.key["infeasible"])
+        aside = f", not counting {len(self.key['infeasible'])} that no test can cover" if self.key["infeasible"] else ""
+        are = "is" if self._denominator == 1 else "are"
         whose = "this query" if query else f"{name} coverage"
-        return f"For {whose} there {self._are} {goals}{aside}. How many are covered by {self.the_tests}?{query}"
+        return f"For {whose} there {are} {goals}{aside}. How many are covered by {self.the_tests}?{query}"
 
     @property
     def hint(self) -> str:
@@ -133,10 +137,6 @@ class CoverageFigure(TestsQuestion):
         doubts = ("The answer 1 could be a count, or 100%.",) if figure.is_a_count and figure.value else ()
         return Grade(0.0, self._what_is_covered() + denominator, doubts=doubts)
 
-    @property
-    def rewrites(self) -> Sequence[layouts.Rewrite]:
-        return layouts.OF_FIGURES
-
     def slips(self, answer: str) -> list[str]:
         """A count is compared with all the goals, since the cell does not know which are infeasible."""
         figure = read_figure(answer, self.hint)
@@ -159,7 +159,7 @@ class CoverageFigure(TestsQuestion):
             new = [goal.name for goal in analyser.goals if goal in added]
             count = f"{len(new)} more" if earlier else counted(len(new), self._noun)
             names = f": {clipped(', '.join(new), _LISTED_CHARACTERS)}" if new else ""
-            names += f", since {each.excluded}" * bool(each.excluded)
+            names += f", since {each.excluded}" if each.excluded else ""
             marks = Marks.of(run.trace.nodes, run.trace.edges)
             reasons.append(Reason("missing", f"{self.story(run)}. It covers {count}{names}.", marks))
             earlier |= bool(new)
@@ -169,8 +169,7 @@ class CoverageFigure(TestsQuestion):
         names = self.key["infeasible"]
         listed = clipped(", ".join(names), _LISTED_CHARACTERS)
         less = f"less the {len(names)} that no test can cover: {listed}" if names else "since none is infeasible"
-        goals = [goal for goal in self.subject.goals(self.criterion) if goal.name in names]
-        marks = Marks.of((node for goal in goals for node in goal.nodes), (e for goal in goals for e in goal.edges))
+        marks = Marks.over([goal for goal in self.subject.goals(self.criterion) if goal.name in names])
         everything = counted(self.key["total"], self._noun)
         return Reason("wrong", f"The denominator is {self._denominator}: all {everything}, {less}.", marks)
 
@@ -186,13 +185,9 @@ class CoverageFigure(TestsQuestion):
     def _noun(self) -> str:
         return "pair" if self.criterion in _PAIR_KINDS else "goal"
 
-    @property
-    def _are(self) -> str:
-        return "is" if self._denominator == 1 else "are"
-
 
 @dataclass(frozen=True, eq=False)
-class CoveredPairs(TestsQuestion, SetQuestion[tuple[Any, ...]]):
+class CoveredPairs(TestsQuestion, PairSet):
     """The pairs that the tests cover: those of `var`, or all. `criterion` is c-use, p-use or all-uses."""
 
     var: str | None = None
@@ -221,24 +216,17 @@ class CoveredPairs(TestsQuestion, SetQuestion[tuple[Any, ...]]):
         return set_key(covered, pairs, (member for member, pair in pairs.items() if pair.shadowed))
 
     @property
-    def notation(self) -> Notation[tuple[Any, ...]]:
-        return PAIRS
-
-    @property
     def prompt(self) -> str:
         return f"Which {self._asked} are covered by {self.the_tests}?"
 
-    def marks_of(self, member: tuple[Any, ...]) -> Marks:
-        return routes.pair_marks(self.flow, member)
-
-    def why_in(self, member: tuple[Any, ...]) -> Explanation:
+    def why_in(self, member: Member) -> Explanation:
         pair = self._pairs[member]
         run = next(run for run in self.runs if pair.key in run.trace.pairs)
         reads = f"{self.place(pair.use).capitalize()} reads the {pair.var} that {self.place(pair.definition)} wrote"
         then = "" if pair.to is None else f", and goes on to {self.place(pair.to)}"
         return f"{self.story(run)}. {reads}{then}.", Marks.of(run.trace.nodes, run.trace.edges)
 
-    def why_out(self, member: tuple[Any, ...]) -> Explanation:
+    def why_out(self, member: Member) -> Explanation:
         pair = self._pairs.get(member)
         if pair is None or pair.shadowed:
             return why_no_pair(self.flow, *member[:4])
@@ -247,7 +235,7 @@ class CoveredPairs(TestsQuestion, SetQuestion[tuple[Any, ...]]):
         return why_not_covered(self.flow, pair, self.runs, "the")
 
     @cached_property
-    def _pairs(self) -> dict[tuple[Any, ...], Pair]:
+    def _pairs(self) -> dict[Member, Pair]:
         return {pair_member(pair): pair for pair in self.flow.pairs}
 
     def _is_asked(self, pair: Pair) -> bool:

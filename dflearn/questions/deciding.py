@@ -30,7 +30,7 @@ def verdicts(subject: Subject, criterion: str | Criterion, goals: Sequence[Goal]
 def refuse_bugs(found: Iterable[Verdict]) -> None:
     for verdict in found:
         if isinstance(verdict, Blocked):
-            raise DflearnError(f"{verdict.bug} No test can meet the goals behind it, so mend the program first.")
+            raise DflearnError(f"{verdict.bug} No test can meet the goals behind it, so fix the program first.")
 
 
 def criterion_or_query(written: str) -> str:

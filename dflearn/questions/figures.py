@@ -13,7 +13,7 @@ _ROUGHEST = Fraction(1, 100)
 
 
 @dataclass(frozen=True)
-class Figure:
+class Quantity:
     """`slack` is how far rounding may have moved `value`. A whole number alone is its own `numerator`."""
 
     value: Fraction
@@ -30,7 +30,7 @@ class Figure:
         return self.value == ratio or (0 < self.value < 1 and 0 < ratio < 1 and abs(self.value - ratio) < self.slack)
 
 
-def read_figure(text: str, hint: str) -> Figure:
+def read_figure(text: str, hint: str) -> Quantity:
     """The first figure of a chain counts. The rest is working."""
     return _chain(text, hint)[0][1]
 
@@ -47,20 +47,20 @@ def impossibilities(text: str, hint: str) -> list[str]:
     return []
 
 
-def _chain(text: str, hint: str) -> list[tuple[str, Figure]]:
+def _chain(text: str, hint: str) -> list[tuple[str, Quantity]]:
     return [(part.strip(), _figure(part.strip(), hint)) for part in re.split("[=≈~]", text.lstrip("≈~"))]
 
 
-def _figure(text: str, hint: str) -> Figure:
+def _figure(text: str, hint: str) -> Quantity:
     if found := _FRACTION.fullmatch(text):
         numerator, denominator = int(found[1]), int(found[2]) if found[2] else int(found[3]) - int(found[4])
         if denominator > 0:
-            return Figure(Fraction(numerator, denominator), numerator=numerator, denominator=denominator)
+            return Quantity(Fraction(numerator, denominator), numerator=numerator, denominator=denominator)
     elif (found := _DECIMAL.fullmatch(text)) and (found[1] or found[2]):
         whole, decimals, is_percent = found[1], found[2] or "", bool(found[3])
         if not decimals and not is_percent:
-            return Figure(Fraction(int(whole)), numerator=int(whole))
+            return Quantity(Fraction(int(whole)), numerator=int(whole))
         last_place = Fraction(1, 10 ** (len(decimals) + 2 * is_percent))
         if (value := int(whole + decimals) * last_place) <= 1 or is_percent:
-            return Figure(value, min(last_place, _ROUGHEST))
+            return Quantity(value, min(last_place, _ROUGHEST))
     raise unreadable(text, hint)

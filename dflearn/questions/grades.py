@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
+from dflearn.coverage.goals import Goal
 from dflearn.errors import DflearnError
 from dflearn.flow.graph import Edge, Node
+from dflearn.runtime.trace import Trace
 
 
 class UnreadableAnswer(DflearnError):
@@ -24,6 +26,11 @@ class Marks:
     @classmethod
     def of(cls, nodes: Iterable[Node] = (), edges: Iterable[Edge] = (), killers: Iterable[Node] = ()) -> "Marks":
         return cls(*(tuple(sorted({part.key for part in parts})) for parts in (nodes, edges, killers)))
+
+    @classmethod
+    def over(cls, wholes: Sequence[Goal | Trace]) -> "Marks":
+        """The nodes and edges of some goals or runs."""
+        return cls.of((node for each in wholes for node in each.nodes), (e for each in wholes for e in each.edges))
 
     @classmethod
     def along(cls, path: Sequence[Node]) -> "Marks":

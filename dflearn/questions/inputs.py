@@ -46,6 +46,7 @@ class InputQuestion(Question):
     """Its key has an `example`: a list of tests that scores 1."""
 
     spare_steps: ClassVar[int] = SPARE_STEPS
+    rewrites = layouts.OF_TESTS
 
     @property
     def analyser(self) -> CoverageAnalyser:
@@ -59,7 +60,7 @@ class InputQuestion(Question):
     @property
     def form(self) -> str:
         """What a test looks like."""
-        if self.subject.source is None:
+        if self.subject.analysis is None:
             return "a path from the entry to an exit, with hyphens between its nodes"
         if blanks := self.subject.input_blanks:
             return f"as in {', '.join(blanks[:6])}"
@@ -70,12 +71,7 @@ class InputQuestion(Question):
         return answer if lines_in(answer) else ""
 
     def check(self, answer: str) -> Marks:
-        runs = self.attempts(answer).runs
-        return Marks.of((n for run in runs for n in run.trace.nodes), (e for run in runs for e in run.trace.edges))
-
-    @property
-    def rewrites(self) -> Sequence[layouts.Rewrite]:
-        return layouts.OF_TESTS
+        return Marks.over([run.trace for run in self.attempts(answer).runs])
 
     def penalties(self, answer: str) -> list[str]:
         return [*self.attempts(answer).wasted, *self.excess(answer)]
@@ -129,12 +125,14 @@ class TestForPair(InputQuestion):
         attempts = (attempt(subject, analyser, test) for test in subject.sample_tests(_SAMPLES, random.randrange(1000)))
         runs = [each.run for each in attempts if each.run]
         covering = {goal: [run.trace.test for run in runs if goal in run.met] for goal in analyser.goals}
-        goals = (goal for goal in analyser.goals if covering[goal] and "#" not in goal.name)
+        # Of goals that share a pair's name, only the first can be asked for.
+        pairs = (goal for goal in analyser.goals if isinstance(goal, PairGoal) and goal.name == str(goal.pair))
+        goals = (goal for goal in pairs if covering[goal])
         for goal in shuffled(goals, random, lambda goal: len(covering[goal]) == len(runs)):
             yield cls(subject, goal.name, key={"example": covering[goal][:1]})
 
     def compute_key(self) -> Key:
-        goal = self._goal
+        goal = self.goal
         verdict = verdicts(self.subject, "all-uses", [goal])[goal]
         if isinstance(verdict, Infeasible):
             raise DflearnError(f"No test can cover the pair {goal.name}. {verdict.reason}")
@@ -145,7 +143,7 @@ class TestForPair(InputQuestion):
 
     @property
     def prompt(self) -> str:
-        goal = self._goal
+        goal = self.goal
         return f"Give a test that covers the pair {goal.name}: it must {goal.description}.{assuming(self.subject)}"
 
     @property
@@ -154,7 +152,7 @@ class TestForPair(InputQuestion):
 
     @property
     def focus(self) -> Marks:
-        return Marks.of(self._goal.nodes, self._goal.edges)
+        return Marks.of(self.goal.nodes, self.goal.edges)
 
     def counted_tests(self, answer: str) -> list[str]:
         if len(tests := tests_in(answer, self.subject)) > 1:
@@ -167,15 +165,15 @@ class TestForPair(InputQuestion):
         if tried.run is None:
             return Grade(0.0, (Reason.safe("wrong", tried.trouble),), doubts=attempts.doubts)
         notes = (Reason.safe("note", tried.trouble),) if tried.trouble else ()
-        if self._goal in tried.run.met:
+        if self.goal in tried.run.met:
             return Grade(1.0, notes)
         run = self.replayed(tried.run)
-        text, marks = why_not_covered(self.flow, self._goal.pair, [run])
+        text, marks = why_not_covered(self.flow, self.goal.pair, [run])
         safe_text = f"In your test, the pair is not covered. It takes the path {short_path(run.path)}."
         return Grade(0.0, (Reason("wrong", text, marks, safe_text=safe_text), *notes), doubts=attempts.doubts)
 
     @cached_property
-    def _goal(self) -> PairGoal:
+    def goal(self) -> PairGoal:
         try:
             member, *others = sorted(set(PAIRS.find(tidied(self.pair), self.flow, "")))
         except (UnreadableAnswer, ValueError):
@@ -219,7 +217,7 @@ class AdequateSuite(InputQuestion):
             raise BadField("most", f"is {most}, which is too few. {least} has {size} tests.")
         example = [run.trace.test for run in suite.runs]
         runs = attempted(self.subject, self.analyser, example).runs
-        if not self._met_by(runs).issuperset(goals):
+        if not self.analyser.coverage(runs).met.issuperset(goals):
             raise self.too_long()
         return {"goals": [goal.name for goal in goals], "example": example}
 
@@ -248,14 +246,14 @@ class AdequateSuite(InputQuestion):
     def excess(self, answer: str) -> list[str]:
         if (size := len(tests_in(answer, self.subject))) <= (most := self.most or MOST_TESTS):
             return []
-        unrun = f" Only the first {MOST_TESTS} are run." * (size > MOST_TESTS)
+        unrun = f" Only the first {MOST_TESTS} are run." if size > MOST_TESTS else ""
         text = f"There are {size:,} tests and the limit is {most}, so the score is multiplied by {most}/{size}."
         return [text + unrun]
 
     def assess(self, answer: str) -> Grade:
         attempts = self.attempts(answer)
         runs, wanted = attempts.runs, set(self.key["goals"])
-        met = self._met_by(runs)
+        met = self.analyser.coverage(runs).met
         missed = [goal for goal in self.analyser.goals if goal.name in wanted and goal not in met]
         replays = [self.replayed(run) for run in runs] if missed else []
         reasons = [Reason("missing", *self.why_missed(goal, replays), goal.name) for goal in missed]
@@ -278,9 +276,6 @@ class AdequateSuite(InputQuestion):
     @property
     def _toured(self) -> Criterion:
         return Criterion(self.criterion, self.sidetrips, self.direct)
-
-    def _met_by(self, runs: Sequence[Measured]) -> frozenset[Goal]:
-        return self.analyser.coverage(runs).met
 
     @property
     def _criterion(self) -> str:

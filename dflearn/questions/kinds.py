@@ -13,7 +13,7 @@ from dflearn.questions.line_parts import with_node_ids
 from dflearn.questions.occurrences import Count, CUses, Defs, PUses
 from dflearn.questions.pair_sets import InfeasiblePairs, SpanningSet
 from dflearn.questions.path_sets import DuPaths, PrimePaths
-from dflearn.questions.paths import GivePath, JudgePath
+from dflearn.questions.paths import GivePath, IsDefClear
 from dflearn.questions.queries import WriteQuery
 from dflearn.questions.question import Question
 from dflearn.questions.reaching import Dcu, Dpu, Live
@@ -22,7 +22,7 @@ from dflearn.subject import Subject
 
 _CLASSES: tuple[type[Question], ...] = (
     *(BasicBlocks, Defs, CUses, PUses, Count),
-    *(JudgePath, GivePath, Live, Dcu, Dpu, DuPaths, PrimePaths),
+    *(IsDefClear, GivePath, Live, Dcu, Dpu, DuPaths, PrimePaths),
     *(CoveredPairs, CoverageFigure, TestForPair, AdequateSuite, InfeasiblePairs, SpanningSet),
     *(ExposeFaults, WriteQuery, Choice, FreeText),
 )

@@ -120,12 +120,13 @@ def _known(name: str, flow: DataFlow) -> str:
     return alike[0] if len(alike) == 1 else name
 
 
-def _tuple_text(parts: tuple[Any, ...]) -> str:
+def _tuple_text(parts: Sequence[Any]) -> str:
     return f"({', '.join(map(str, parts))})"
 
 
-def _pair_text(member: tuple[Any, ...]) -> str:
-    return _tuple_text(member if len(member) == 3 else (*member[:2], _tuple_text(member[2:])))
+def use_text(use: Sequence[Any]) -> str:
+    """The last part of a pair: a c-use's node, or a p-use's edge."""
+    return str(use[0]) if len(use) == 1 else _tuple_text(use)
 
 
 NODES: Notation[int] = Notation(
@@ -155,7 +156,7 @@ DEFINITIONS = Notation(
 PAIRS = Notation(
     "Write each pair as (variable, definition, use), where a p-use is (from, to), or {} for none.",
     _pairs,
-    _pair_text,
+    lambda pair: _tuple_text((*pair[:2], use_text(pair[2:]))),
     Named.by_pair,
     layouts.OF_PAIRS,
     _lettered_pair,

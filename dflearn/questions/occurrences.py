@@ -12,7 +12,7 @@ from dflearn.flow.graph import Access, Node
 from dflearn.questions.explanations import joined, no_such_variable
 from dflearn.questions.fields import BadField
 from dflearn.questions.grades import Grade, Marks, Reason
-from dflearn.questions.members import VARIABLES, Notation
+from dflearn.questions.members import VARIABLES
 from dflearn.questions.question import Key, Question, shuffled
 from dflearn.questions.scanning import NUMBER, says_empty, unreadable
 from dflearn.questions.sets import Explanation, SetQuestion, set_key
@@ -34,6 +34,7 @@ class BlockSet(SetQuestion[str]):
 
     role: ClassVar[str]
     hides_sets = True
+    notation = VARIABLES
 
     @classmethod
     def candidates(cls, subject: Subject, tests: Sequence[str], random: Random) -> Iterator[Self]:
@@ -50,10 +51,6 @@ class BlockSet(SetQuestion[str]):
         need_source(self.subject)
         members = (var for node in self.flow.nodes_numbered(self.node) for var in self._set_of(node))
         return set_key(members, (o.var for o in self.flow.accesses if o.node.function == self.function))
-
-    @property
-    def notation(self) -> Notation[str]:
-        return VARIABLES
 
     @property
     def function(self) -> str:
@@ -132,6 +129,7 @@ class Count(Question):
 
     kind = "count"
     hides_sets = True
+    hint = "Write a whole number."
 
     @classmethod
     def candidates(cls, subject: Subject, tests: Sequence[str], random: Random) -> Iterator[Self]:
@@ -157,10 +155,6 @@ class Count(Question):
     def prompt(self) -> str:
         where = self.within or "the program"
         return f"How many {KINDS[self.use]}s of {self.var} are there in {where}? Count every occurrence."
-
-    @property
-    def hint(self) -> str:
-        return "Write a whole number."
 
     @property
     def solution(self) -> str:

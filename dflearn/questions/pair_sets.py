@@ -15,7 +15,7 @@ from dflearn.questions import routes
 from dflearn.questions.deciding import assuming, is_small, verdicts
 from dflearn.questions.explanations import joined, why_no_pair
 from dflearn.questions.grades import Marks
-from dflearn.questions.members import PAIRS, Notation, pair_member
+from dflearn.questions.members import PAIRS, pair_member
 from dflearn.questions.question import Key, askable, shuffled
 from dflearn.questions.sets import Explanation, SetQuestion, set_key
 from dflearn.subject import Subject
@@ -24,20 +24,18 @@ Member = tuple[Any, ...]
 _SHORT_CIRCUIT = re.compile(r"&&|\|\||\?|\b(?:and|or)\b", re.IGNORECASE)
 
 
-@dataclass(frozen=True, eq=False)
 class PairSet(SetQuestion[Member]):
-    on_request = True
+    """A question whose answer is a set of def-use pairs."""
 
-    @property
-    def notation(self) -> Notation[Member]:
-        return PAIRS
+    notation = PAIRS
 
     def marks_of(self, member: Member) -> Marks:
-        return routes.pair_marks(self.flow, member)
+        nodes = routes.nodes_at(self.flow, member[1]) + routes.nodes_at(self.flow, member[2])
+        return Marks.of(nodes, routes.edges_at(self.flow, *member[2:4]) if len(member) > 3 else ())
 
     @cached_property
     def pairs(self) -> dict[Member, Pair]:
-        """Those that are not shadowed."""
+        """The pairs that are not shadowed."""
         return {pair_member(pair): pair for pair in self.flow.pairs if not pair.shadowed}
 
     @property
@@ -51,7 +49,7 @@ class InfeasiblePairs(PairSet):
 
     var: str | None = None
 
-    kind = "infeasible"
+    kind, on_request = "infeasible", True
 
     @classmethod
     def candidates(cls, subject: Subject, tests: Sequence[str], random: Random) -> Iterator[Self]:
@@ -98,7 +96,7 @@ class InfeasiblePairs(PairSet):
 class SpanningSet(PairSet):
     """A smallest spanning set has one pair, any one, from each class of pairs that no other class implies."""
 
-    kind = "spanning"
+    kind, on_request = "spanning", True
 
     @classmethod
     def candidates(cls, subject: Subject, tests: Sequence[str], random: Random) -> Iterator[Self]:
@@ -119,17 +117,18 @@ class SpanningSet(PairSet):
     @property
     def prompt(self) -> str:
         skips = any(_SHORT_CIRCUIT.search(text) for node in self.flow.nodes for text in node.code)
+        caveat = " A path does not cover a use that a short circuit can skip on it." if skips else ""
         return (
             "Give a smallest spanning set: def-use pairs such that any complete paths that cover them cover all pairs."
-            " Go by the graph alone, whether or not a path is feasible."
-        ) + " A path does not cover a use that a short circuit can skip on it." * skips
+            f" Go by the graph alone, whether or not a path is feasible.{caveat}"
+        )
 
     def right_for(self, given: Set[Member]) -> Set[Member]:
         return {min(given & set(members), default=members[0]) for members in self._classes}
 
     def why_in(self, member: Member) -> Explanation:
         if equals := self._equals(member):
-            return f"Only {joined(equals, 'and')} can stand in for it, and you list none.", self.marks_of(member)
+            return f"Only {joined(equals, 'and')} can replace it, and you list none of them.", self.marks_of(member)
         return "No other pair implies it, so every spanning set has it.", self.marks_of(member)
 
     def why_out(self, member: Member) -> Explanation:

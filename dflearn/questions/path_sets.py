@@ -56,6 +56,8 @@ _PATHS = Notation(
 @dataclass(frozen=True, eq=False)
 class PathSet(SetQuestion[Ids]):
     multiline = True
+    notation = _PATHS
+    choices = ()
 
     @classmethod
     def short_ones(cls, subject: Subject, options: Iterable[Any]) -> Iterator[Self]:
@@ -70,16 +72,8 @@ class PathSet(SetQuestion[Ids]):
         return set_key((tuple(routes.ids_along(path.nodes)) for path in listing.paths), ())
 
     @property
-    def notation(self) -> Notation[Ids]:
-        return _PATHS
-
-    @property
     def solution(self) -> str:
         return "\n".join(map(path_text, self.key["members"])) or "{}"
-
-    @property
-    def choices(self) -> tuple[str, ...]:
-        return ()
 
     def score(self, given: Set[Ids], right: Set[Ids]) -> Fraction:
         """There is no end of paths to list, so two wrong ones cancel a right one."""
@@ -174,7 +168,7 @@ class PrimePaths(PathSet):
     def why_in(self, member: Ids) -> Explanation:
         is_a_cycle = len(member) > 1 and member[0] == member[-1]
         why = "It is a simple cycle, and each place to start one gives a prime path."
-        return why if is_a_cycle else "It is simple, and no longer simple path holds it.", self.marks_of(member)
+        return why if is_a_cycle else "It is simple, and it is not part of a longer simple path.", self.marks_of(member)
 
     def why_out(self, member: Ids) -> Explanation:
         if text := self.why_no_path(member) or self.why_not_simple(member):

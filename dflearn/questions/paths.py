@@ -34,7 +34,7 @@ _NO = re.compile(
 
 
 @dataclass(frozen=True, eq=False)
-class JudgePath(Question):
+class IsDefClear(Question):
     """Whether `path` is def-clear for `var`. A right "no" earns half, and naming a node that kills it the rest."""
 
     var: str
@@ -42,6 +42,8 @@ class JudgePath(Question):
 
     kind, clicks = "judge-path", "node"
     keyed_ids = ("killers",)
+    choices = ("yes",)
+    rewrites = layouts.OF_VERDICTS
 
     @classmethod
     def candidates(cls, subject: Subject, tests: Sequence[str], random: Random) -> Iterator[Self]:
@@ -87,16 +89,12 @@ class JudgePath(Question):
     def focus(self) -> Marks:
         return routes.marks_along(self.flow, self.path)
 
-    @property
-    def choices(self) -> tuple[str, ...]:
-        return ("yes",)
-
     def picking(self, answer: str, pick: str) -> str:
         return pick if pick == "yes" else f"no, {pick}"
 
     def picked(self, answer: str) -> tuple[Marks, tuple[str, ...]]:
         is_clear, blamed = self._read(text) if (text := tidied(answer)) else (False, None)
-        return Marks.of(() if blamed is None else routes.nodes_at(self.flow, blamed)), ("yes",) * is_clear
+        return Marks.of(() if blamed is None else routes.nodes_at(self.flow, blamed)), ("yes",) if is_clear else ()
 
     def assess(self, answer: str) -> Grade:
         (is_clear, blamed), killers = self._read(answer), self.key["killers"]
@@ -113,10 +111,6 @@ class JudgePath(Question):
     def named(self, answer: str) -> Iterable[Named]:
         blamed = self._read(answer)[1]
         return () if blamed is None else (Named(nodes=(blamed,)),)
-
-    @property
-    def rewrites(self) -> Sequence[layouts.Rewrite]:
-        return layouts.OF_VERDICTS
 
     def _why_innocent(self, id: int) -> str:
         place = self.place(id).capitalize()
@@ -150,6 +144,7 @@ class GivePath(Question):
 
     kind, clicks = "give-path", "node"
     keyed_ids = ("example",)
+    choices = ("none",)
 
     @classmethod
     def candidates(cls, subject: Subject, tests: Sequence[str], random: Random) -> Iterator[Self]:
@@ -199,10 +194,6 @@ class GivePath(Question):
     def focus(self) -> Marks:
         return Marks.of(self.flow.nodes_numbered(self.definition)) | routes.marks_along(self.flow, self._ending)
 
-    @property
-    def choices(self) -> tuple[str, ...]:
-        return ("none",)
-
     def picking(self, answer: str, pick: str) -> str:
         """Picking the last node again takes it off, unless an edge leads from it to itself."""
         if pick == "none":
@@ -212,7 +203,7 @@ class GivePath(Question):
 
     def picked(self, answer: str) -> tuple[Marks, tuple[str, ...]]:
         text = tidied(answer)
-        return routes.marks_along(self.flow, self._read(text)), ("none",) * says_empty(text)
+        return routes.marks_along(self.flow, self._read(text)), ("none",) if says_empty(text) else ()
 
     def assess(self, answer: str) -> Grade:
         ids, pair = self._read(answer), self._pair

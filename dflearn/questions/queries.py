@@ -52,6 +52,8 @@ class WriteQuery(Question):
     kind = "query"
     multiline, on_request = True, True
     secret_fields = ("model",)
+    hint = "Write one query. Any that selects the same goals, and no more, is right."
+    has_query = True
 
     @classmethod
     def candidates(cls, subject: Subject, tests: Sequence[str], random: Random) -> Iterator[Self]:
@@ -87,28 +89,19 @@ class WriteQuery(Question):
     @property
     def prompt(self) -> str:
         precondition = self.subject.assumptions.precondition.strip()
-        given = f" Take it as given that every test satisfies {precondition}." * bool(precondition)
+        given = f" Take it as given that every test satisfies {precondition}." if precondition else ""
         return f"Write an FQL query for this aim. {self.ask.strip()}{given}"
-
-    @property
-    def hint(self) -> str:
-        return "Write one query. Any that selects the same goals, and no more, is right."
 
     @property
     def solution(self) -> str:
         return str(self.key["model"])
-
-    @property
-    def has_query(self) -> bool:
-        return True
 
     def tidied(self, answer: str) -> str:
         """An answer that is all comment stays, so as not to pass for a blank."""
         return _COMMENT.sub("", within_limit(answer)).strip().strip("`") or answer.strip()
 
     def check(self, answer: str) -> Marks:
-        goals = self._answer(text).goals if (text := self.tidied(answer)) else ()
-        return Marks.of((node for goal in goals for node in goal.nodes), (e for goal in goals for e in goal.edges))
+        return Marks.over(self._answer(text).goals if (text := self.tidied(answer)) else ())
 
     def penalties(self, answer: str) -> list[str]:
         """Not the notes on predicates, since it is usual for a variable to be unknown in the other functions."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from dflearn.coverage import pairing
+from dflearn.coverage.goals import Goal
 from dflearn.fql.comparing import Comparison, Demand, demands, evading, small_suite
 from dflearn.fql.query import Query
 from dflearn.questions.explanations import joined
@@ -14,6 +15,10 @@ from dflearn.views.words import clipped, counted, printable
 MOST_NOTES = 5
 _MOST_TESTS_SHOWN, LISTED_CHARACTERS = 4, 200
 _FOR_THE_COVER_CLAUSE = Fraction(1, 2)
+_PASSING_MISTAKES = {
+    True: "lets the test <{}> count, and the aim does not",
+    False: "rules out <{}>, which the aim allows",
+}
 
 
 def graded(model: Query, answer: Query, rows: Mapping[str, Row]) -> Grade:
@@ -60,39 +65,40 @@ def _mistakes(comparison: Comparison, tests: Sequence[str], model: Query, answer
         if (allowed := evading(demand, comparison.answer)) is None:
             why = "Your query asks for that only as part of something harder."
         else:
-            suite = _suite(comparison.answer, allowed, tests)
-            why = f"Your query is satisfied without that{f', by {suite}' * bool(suite)}."
-        text = f"The aim needs a test to {goal.description}{', in a run that it allows' * bool(model.passing)}. {why}"
+            why = f"Your query is satisfied without that{_by_a_suite(comparison.answer, allowed, tests)}."
+        text = f"The aim needs {_a_test(goal, model)}. {why}"
         yield Reason("missing", printable(text), Marks.of(goal.nodes, goal.edges), goal.name)
     for demand in comparison.extra:
         goal, allowed = demand.goal, evading(demand, comparison.model)
         assert goal and allowed is not None
-        suite = _suite(comparison.model, allowed, tests)
-        text = f"Your query needs a test to {goal.description}{', in a run that it allows' * bool(answer.passing)}."
-        text += f" The aim is met without that{f', by {suite}' * bool(suite)}."
+        suite = _by_a_suite(comparison.model, allowed, tests)
+        text = f"Your query needs {_a_test(goal, answer)}. The aim is met without that{suite}."
         yield Reason("wrong", printable(text), Marks.of(goal.nodes, goal.edges), printable(goal.name))
     for goal in (demand.goal for demand in comparison.unasked if demand.goal):
-        text = (
-            f"Your query also asks a test to {goal.description}. Tests that meet the aim do, but it is no part of it."
-        )
+        text = f"Your query also asks a test to {goal.description}."
+        text += " Tests that meet the aim do that too, but the aim does not ask for it."
         yield Reason("wrong", printable(text), Marks.of(goal.nodes, goal.edges), printable(goal.name))
 
 
-def _suite(wanted: Sequence[Demand], allowed: int, tests: Sequence[str]) -> str:
-    """Nothing, if it would be too long to read."""
+def _a_test(goal: Goal, query: Query) -> str:
+    return f"a test to {goal.description}{', in a run that it allows' if query.passing else ''}"
+
+
+def _by_a_suite(wanted: Sequence[Demand], allowed: int, tests: Sequence[str]) -> str:
+    """Names a few tests that meet the demands, unless they would be too many to read."""
     chosen = [f"<{tests[index]}>" for index in small_suite(wanted, allowed)]
-    return joined(chosen, "and") if 0 < len(chosen) <= _MOST_TESTS_SHOWN else ""
+    return f", by {joined(chosen, 'and')}" if 0 < len(chosen) <= _MOST_TESTS_SHOWN else ""
 
 
 def _about_passing(
     tests: Sequence[str], theirs: Sequence[Observation], mine: Sequence[Observation]
 ) -> Iterator[Reason]:
     yield Reason("wrong", "The cover clause is right. The mistake is in the passing clause, or the lack of one.")
-    for allows, words in ((True, "lets the test <{}> count, and the aim does not"), (False, "rules out <{}>")):
+    for allows, words in _PASSING_MISTAKES.items():
         runs = zip(tests, theirs, mine, strict=True)
         differing = (test for test, model, answer in runs if model.met and model.passes != answer.passes == allows)
         if (test := next(differing, None)) is not None:
-            yield Reason("note", f"Your query {words.format(test)}{', which the aim allows' * (not allows)}.")
+            yield Reason("note", f"Your query {words.format(test)}.")
 
 
 def _unmet(answer: Query, outcomes: Sequence[Observation]) -> Iterator[Reason]:

@@ -77,6 +77,7 @@ class Dcu(UseSet[int]):
 
 class Dpu(UseSet[tuple[Any, ...]]):
     kind, clicks = "dpu", "edge"
+    notation = EDGES
 
     def compute_key(self) -> Key:
         pairs = self.pairs("p")
@@ -87,10 +88,6 @@ class Dpu(UseSet[tuple[Any, ...]]):
         decided = {(edge.source.id, edge.target.id) for edge in edges if len(edge.source.edges) > 1}
         possible = decided if decided - members - shadowed else {(edge.source.id, edge.target.id) for edge in edges}
         return set_key(members, possible, shadowed)
-
-    @property
-    def notation(self) -> Notation[tuple[Any, ...]]:
-        return EDGES
 
     @property
     def prompt(self) -> str:
@@ -116,6 +113,7 @@ class Live(SetQuestion[tuple[Any, ...]]):
     var: str | None = None
 
     kind = "live"
+    notation = DEFINITIONS
 
     @classmethod
     def candidates(cls, subject: Subject, tests: Sequence[str], random: Random) -> Iterator[Self]:
@@ -140,10 +138,6 @@ class Live(SetQuestion[tuple[Any, ...]]):
         live = [tuple(made) for made in self.flow.reaching_at(self.node) if self.var in (None, made.var)]
         nodes = (node for node in self.flow.nodes if self.function in (None, node.function))
         return set_key(live, ((var, node.id) for node in nodes for var in node.defs if self.var in (None, var)))
-
-    @property
-    def notation(self) -> Notation[tuple[Any, ...]]:
-        return DEFINITIONS
 
     @property
     def prompt(self) -> str:

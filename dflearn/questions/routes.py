@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Collection, Sequence
 from itertools import pairwise
-from typing import Any
 
 from dflearn.flow.data_flow import DataFlow
 from dflearn.flow.graph import Edge, Node
@@ -24,12 +23,6 @@ def edges_at(flow: DataFlow, source: int, target: int) -> list[Edge]:
 def marks_along(flow: DataFlow, ids: Sequence[int]) -> Marks:
     nodes = (node for id in set(ids) for node in nodes_at(flow, id))
     return Marks.of(nodes, (edge for step in set(pairwise(ids)) for edge in edges_at(flow, *step)))
-
-
-def pair_marks(flow: DataFlow, member: tuple[Any, ...]) -> Marks:
-    """The ends of a pair as a student wrote it, whether or not it is one."""
-    nodes = nodes_at(flow, member[1]) + nodes_at(flow, member[2])
-    return Marks.of(nodes, edges_at(flow, *member[2:4]) if len(member) > 3 else ())
 
 
 def ids_along(path: Collection[Node]) -> list[int]:

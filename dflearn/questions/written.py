@@ -194,6 +194,7 @@ class FreeText(Question):
     shows_program, shows_graph, on_request = False, False, True
     multiline, by_hand = True, True
     secret_fields = ("model",)
+    hint = "Write a few sentences."
 
     @classmethod
     def candidates(cls, subject: Subject, tests: Sequence[str], random: Random) -> Iterator[Self]:
@@ -207,10 +208,6 @@ class FreeText(Question):
     @property
     def prompt(self) -> str:
         return self.ask or "Answer in your own words."
-
-    @property
-    def hint(self) -> str:
-        return "Write a few sentences."
 
     @property
     def solution(self) -> str:

@@ -79,7 +79,8 @@ def test_the_edition_counts_for_more_than_the_letter(tmp_path):
     key = Key.load(course.assigned)
     other = dict(zip(key.variants, reversed(key.variants), strict=True))
     swapped = replace(key, variants={other[id]: replace(each, id=other[id]) for id, each in key.variants.items()})
-    swapped.save(path := course.assigned / "instructor" / "key.json")
+    (path := course.assigned / "instructor" / "key.json").write_bytes(swapped.encoded())
     assert course.grade()["jdoe"][0] == "wrong-variant"
-    replace(swapped, students=tuple(replace(each, variant=other[each.variant]) for each in key.students)).save(path)
+    students = tuple(replace(each, variant=other[each.variant]) for each in key.students)
+    path.write_bytes(replace(swapped, students=students).encoded())
     assert course.grade()["jdoe"] == ("ok", "10")

@@ -19,7 +19,7 @@ def course(tmp_path):
 def replace_the_key(course, text):
     earlier = tuple(each.edition for each in Key.load(course.assigned).variants.values())
     key = Key.load(Path(_assigned(text, "").name, "out"))
-    replace(key, replaced_editions=earlier).save(course.assigned / "instructor" / "key.json")
+    (course.assigned / "instructor" / "key.json").write_bytes(replace(key, replaced_editions=earlier).encoded())
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from homework.grading_course import BY_MACHINE, PROGRAM, Course, run
 from dflearn import DflearnError
 from dflearn.files import publishing, write_file
 from dflearn.files.output import write_folder
-from dflearn.homework.results.storage import Stored
+from dflearn.homework.results.storage import StoredResults
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="It needs fork, signals or Unix permissions.")
 
@@ -104,7 +104,7 @@ def test_after_a_kill_at_any_step_the_key_is_there_and_the_next_run_recovers(tmp
 def test_after_a_kill_at_any_step_results_are_read_whole(tmp_path, in_a_child):
     arguments, folder = grading(tmp_path)
     for old, new in stopped_at_each_step(in_a_child, arguments, folder, signal.SIGKILL):
-        students = [row.student for row in Stored.load(folder).students]
+        students = [row.student for row in StoredResults.load(folder).students]
         shown = {name: content for name, content in contents(folder).items() if ".dflearn-" not in name}
         assert (students, shown) in ((["a"], old), (["a", "b"], new))
 

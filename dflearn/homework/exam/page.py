@@ -1,16 +1,14 @@
 """A printable exam: one self-contained page of HTML that holds every version, with or without the key."""
 
-import re
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import chain, groupby
-from typing import TYPE_CHECKING
 
 from dflearn.errors import DflearnError
 from dflearn.homework.exam.spaces import Space, space_for
 from dflearn.homework.key import Item, Variant
+from dflearn.homework.templating import filled
 from dflearn.homework.variants.questions import share_an_answer
 from dflearn.questions import Question
 from dflearn.questions.explanations import joined
@@ -18,11 +16,6 @@ from dflearn.questions.written import Choice
 from dflearn.subject import Subject
 from dflearn.views import words
 from dflearn.views.figure import Figure
-from dflearn.views.templating import environment
-from dflearn.views.words import points_text
-
-if TYPE_CHECKING:
-    import jinja2
 
 
 @dataclass(frozen=True)
@@ -56,9 +49,10 @@ def exam_html(
         }
         for variant in variants
     ]
-    template = _environment().get_template("exam.html")
     private = {"record": b64encode(record).decode(), "shared": shared_answers(variants)} if with_key else {}
-    return template.render(title=title, instructions=instructions, versions=versions, with_key=with_key, **private)
+    return filled(
+        "exam", "exam.html", title=title, instructions=instructions, versions=versions, with_key=with_key, **private
+    )
 
 
 def shared_answers(variants: Sequence[Variant]) -> list[str]:
@@ -108,12 +102,3 @@ def _shown(name: str, subject: Subject, questions: list[Question], with_key: boo
         notes += ["Number the blocks from 1, in the order of the source.", words.conventions_used(subject)]
     lines = [words.printable(line.expandtabs(4)) for line in subject.source.lines] if subject.source else []
     return _Shown(name, lines, figures, notes)
-
-
-def _paragraphs(text: str) -> list[str]:
-    return [words.printable(" ".join(part.split())) for part in re.split(r"\n\s*\n", text) if part.strip()]
-
-
-@cache
-def _environment() -> "jinja2.Environment":
-    return environment("dflearn.homework.exam", {"paragraphs": _paragraphs, "points": points_text}, autoescape=True)

@@ -8,9 +8,9 @@ from dflearn.questions import Question
 from dflearn.questions.blocks import BasicBlocks
 from dflearn.questions.faults import ExposeFaults
 from dflearn.questions.inputs import AdequateSuite, InputQuestion
-from dflearn.questions.members import PAIRS
+from dflearn.questions.members import use_text
+from dflearn.questions.pair_sets import PairSet
 from dflearn.questions.path_sets import PathSet
-from dflearn.questions.sets import SetQuestion
 from dflearn.questions.written import Choice
 
 Row = tuple[str, ...]
@@ -68,9 +68,9 @@ def _table(question: Question) -> tuple[Row, list[Row], int] | None:
         return ("Path",), [(line,) for line in lines if question.key["members"]], 3
     if isinstance(question, AdequateSuite | ExposeFaults):
         return ("Test",), [(line,) for line in lines], 2
-    if isinstance(question, SetQuestion) and question.notation is PAIRS:
-        pairs = (PAIRS.write(tuple(member))[1:-1].split(", ", 2) for member in question.key["members"])
-        return ("Variable", "Def", "Use"), list(map(tuple, pairs)), 3
+    if isinstance(question, PairSet):
+        pairs = [(var, str(definition), use_text(use)) for var, definition, *use in question.key["members"]]
+        return ("Variable", "Def", "Use"), list(pairs), 3
     return None
 
 

@@ -22,7 +22,7 @@ _PARTICIPANT = re.compile(r"\D*(\d+)\D*")
 
 
 @dataclass(frozen=True)
-class Line:
+class StudentRow:
     """A student's row. `number` is Canvas's id for the user or Moodle's for the participant."""
 
     index: int
@@ -38,17 +38,17 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Export:
+class Gradebook:
     """`table` is what to upload, once its `column` is filled in."""
 
     table: Table
     system: Literal["canvas", "moodle", "worksheet"]
     column: int
-    lines: list[Line]
+    lines: list[StudentRow]
     has_decimal_commas: bool
 
 
-def read_export(text: str, name: str, column: str | None, titles: Sequence[str]) -> Export:
+def read_export(text: str, name: str, column: str | None, titles: Sequence[str]) -> Gradebook:
     """Unless `column` names it, the column is a worksheet's Grade, or the one with one of the assignment's `titles`."""
 
     def is_header(cells: list[str]) -> bool:
@@ -88,7 +88,7 @@ def _is_moodle(header: list[str]) -> bool:
     return "first name" in header and ("last name" in header or "surname" in header)
 
 
-def _canvas(table: Table, column: str | None, titles: Sequence[str]) -> Export:
+def _canvas(table: Table, column: str | None, titles: Sequence[str]) -> Gradebook:
     """Canvas takes every cell that differs for a change, so other assignments' columns would undo later grading."""
     header = table.header
     assignments = [
@@ -109,13 +109,13 @@ def _canvas(table: Table, column: str | None, titles: Sequence[str]) -> Export:
             most = cells[at]
         elif row["id"] and heading(name) != "student, test":
             ids = tuple(row.get(each, "") for each in _CANVAS_IDS)
-            lines.append(Line(index, row["id"], row["id"], name, ids, amount(most)))
+            lines.append(StudentRow(index, row["id"], row["id"], name, ids, amount(most)))
     kept = [index for index, name in enumerate(header) if name in _CANVAS_IDENTITY or index == at]
     rows = [[cells[index] for index in kept if index < len(cells)] for cells in table.rows]
-    return Export(replace(table, rows=rows), "canvas", kept.index(at), lines, "," in most)
+    return Gradebook(replace(table, rows=rows), "canvas", kept.index(at), lines, "," in most)
 
 
-def _moodle(table: Table, column: str | None, titles: Sequence[str]) -> Export:
+def _moodle(table: Table, column: str | None, titles: Sequence[str]) -> Gradebook:
     """In any language it starts with the two parts of the name. It does not say what an item is out of."""
     header = table.header
     items = {index: found["title"] for index, name in enumerate(header) if (found := _MOODLE_ITEM.fullmatch(name))}
@@ -129,12 +129,12 @@ def _moodle(table: Table, column: str | None, titles: Sequence[str]) -> Export:
     for index, cells in _body(table):
         row = dict(zip(header, cells, strict=False))
         if any(ids := _moodle_ids(row, cells)):
-            lines.append(Line(index, next(filter(None, ids)), "", " ".join(cells[:2]).strip(), ids, None))
+            lines.append(StudentRow(index, next(filter(None, ids)), "", " ".join(cells[:2]).strip(), ids, None))
             has_commas |= any("," in cell and amount(cell) is not None for cell in cells[at:])
-    return Export(table, "moodle", at, lines, has_commas)
+    return Gradebook(table, "moodle", at, lines, has_commas)
 
 
-def _worksheet(table: Table, column: str | None) -> Export:
+def _worksheet(table: Table, column: str | None) -> Gradebook:
     """Headings are translated, so where they are not English their usual places stand in."""
     header = table.header
     fitting = [index for index, name in enumerate(header) if name == heading(column or "grade")]
@@ -152,9 +152,9 @@ def _worksheet(table: Table, column: str | None) -> Export:
                     "This assignment is graded on a scale, and Moodle would drop every number."
                     " Set its grade type to Point in Moodle, and download the worksheet again."
                 )
-            lines.append(Line(index, identifier, found[1], name, _moodle_ids(row, cells), amount(most)))
+            lines.append(StudentRow(index, identifier, found[1], name, _moodle_ids(row, cells), amount(most)))
             has_commas |= "," in most
-    return Export(table, "worksheet", at, lines, has_commas)
+    return Gradebook(table, "worksheet", at, lines, has_commas)
 
 
 def _moodle_ids(row: dict[str, str], cells: list[str]) -> tuple[str, ...]:

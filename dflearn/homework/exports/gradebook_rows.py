@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from dflearn.homework.exports.gradebook_files import Export, Line
+from dflearn.homework.exports.gradebook_files import Gradebook, StudentRow
 from dflearn.homework.results.storage import Score
 from dflearn.homework.submissions.labels import Label, after_a_team
 from dflearn.homework.submissions.names import TOO_MANY_NAMESAKES, Directory, is_canvas_name, is_same_name, squashed
@@ -14,7 +14,7 @@ class _NoRow(Exception):
     """Says why a score has no row."""
 
 
-def matched(scores: Sequence[Score], export: Export) -> tuple[list[tuple[Score, Line]], list[str]]:
+def matched(scores: Sequence[Score], export: Gradebook) -> tuple[list[tuple[Score, StudentRow]], list[str]]:
     """The pairs of one score and one row that fit nothing else, and notes on everyone else."""
     rows, found, notes = _Rows(scores, export), [], []
     for score in scores:
@@ -37,9 +37,9 @@ def matched(scores: Sequence[Score], export: Export) -> tuple[list[tuple[Score, 
 
 
 class _Rows:
-    def __init__(self, scores: Sequence[Score], export: Export) -> None:
+    def __init__(self, scores: Sequence[Score], export: Gradebook) -> None:
         self._system = export.system
-        self._everyone, self._numbered = Directory[Line](), Directory[Line]()
+        self._everyone, self._numbered = Directory[StudentRow](), Directory[StudentRow]()
         for line in export.lines:
             self._everyone.add(line, line.ids, line.name)
             self._numbered.add(line, [line.number], line.name)
@@ -47,7 +47,7 @@ class _Rows:
         named = sum(bool(self._everyone.by_name(score.name)) for score in scores)
         self._has_other_ids = not self._shares_ids and named >= TOO_MANY_NAMESAKES
 
-    def of(self, score: Score) -> Line:
+    def of(self, score: Score) -> StudentRow:
         if self._system == "canvas" and score.canvas_id:
             lines, is_sure = self._numbered.by_canvas_file([score.canvas_id, *score.other_canvas_ids], score.name)
             if lines and not is_sure:
@@ -61,11 +61,11 @@ class _Rows:
             raise _NoRow(f"the file is that of {line.label}, but the roster's id is that of {_listed(theirs)}")
         return line
 
-    def has_another_name(self, score: Score, line: Line) -> bool:
+    def has_another_name(self, score: Score, line: StudentRow) -> bool:
         has_names = bool(line.name and score.name) and score.name != score.student
         return has_names and line not in self._everyone.by_name(score.name)
 
-    def _by_id_or_name(self, score: Score) -> Line:
+    def _by_id_or_name(self, score: Score) -> StudentRow:
         ids, by_name = _roster_ids(score), self._everyone.by_name(score.name)
         if by_id := self._everyone.by_id(score.student, *ids):
             line = _only(by_id & by_name or by_id | by_name)
@@ -82,10 +82,10 @@ class _Rows:
             raise _NoRow(f"the name is only like that of {line.label}. Rename the file to the student's id")
         return line
 
-    def _fits(self, ids: Iterable[str], line: Line) -> bool:
+    def _fits(self, ids: Iterable[str], line: StudentRow) -> bool:
         return line in self._everyone.by_id(*ids)
 
-    def _is_participant(self, score: Score, line: Line) -> bool:
+    def _is_participant(self, score: Score, line: StudentRow) -> bool:
         """A team's folder has the team's number, which may be some participant's too. Blind marking shows no names."""
         is_blind = squashed(score.name) == squashed(re.sub(r"\d", "", line.identifier))
         names = (score.name, *(member for _, member in after_a_team(score.name)))
@@ -106,11 +106,11 @@ def _have_a_sort(first: Iterable[str], second: Iterable[str]) -> bool:
     return bool(sorts[0] & sorts[1])
 
 
-def _only(lines: set[Line]) -> Line:
+def _only(lines: set[StudentRow]) -> StudentRow:
     if len(lines) != 1:
         raise _NoRow(f"{len(lines)} rows of the gradebook fit" if lines else "no row of the gradebook fits")
     return next(iter(lines))
 
 
-def _listed(lines: set[Line]) -> str:
+def _listed(lines: set[StudentRow]) -> str:
     return " or ".join(sorted(line.label for line in lines))

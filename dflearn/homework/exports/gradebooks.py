@@ -8,11 +8,11 @@ from dflearn.errors import DflearnError
 from dflearn.files import decode, read_bytes
 from dflearn.files.publishing import digest
 from dflearn.files.tables import FILE_BYTES, amount
-from dflearn.homework.exports.gradebook_files import Line, read_export
+from dflearn.homework.exports.gradebook_files import StudentRow, read_export
 from dflearn.homework.exports.gradebook_rows import matched
 from dflearn.homework.results import manual_marks, storage
 from dflearn.homework.results.result import FINAL, Status, number
-from dflearn.homework.results.storage import Stored
+from dflearn.homework.results.storage import StoredResults
 from dflearn.homework.submissions.labels import ANONYMOUS, ANONYMOUS_ADVICE
 
 _REGRADE_ADVICE = (
@@ -23,7 +23,7 @@ _NO_GRADE = ("", "-")
 
 
 @dataclass(frozen=True)
-class Filled:
+class FilledGradebook:
     """`notes` name everyone who was left out, and each score that deserves a second look."""
 
     content: bytes
@@ -32,7 +32,9 @@ class Filled:
     notes: list[str]
 
 
-def fill(folder: Path, path: Path, column: str | None = None, scale: bool = False, unchecked: bool = False) -> Filled:
+def fill(
+    folder: Path, path: Path, column: str | None = None, scale: bool = False, unchecked: bool = False
+) -> FilledGradebook:
     """`folder` holds the results. With `scale`, scores are scaled to the points that the gradebook gives.
 
     A score that a person has still to check is filled in only with `unchecked`.
@@ -69,11 +71,11 @@ def fill(folder: Path, path: Path, column: str | None = None, scale: bool = Fals
     if count and export.system == "moodle":
         notes.append(f"The scores are out of {number(stored.max_score)}. Check that Moodle's item is too.")
     content = export.table.rewritten().encode("utf-8-sig" if data.startswith(BOM_UTF8) else "utf-8")
-    return Filled(content, export.table.rows[export.table.top][export.column], count, notes)
+    return FilledGradebook(content, export.table.rows[export.table.top][export.column], count, notes)
 
 
-def _current(folder: Path) -> Stored:
-    if (stored := Stored.load(folder)) is None:
+def _current(folder: Path) -> StoredResults:
+    if (stored := StoredResults.load(folder)) is None:
         raise DflearnError(f"There are no results in {folder}. Give the folder that `dflearn grade` wrote.")
     for name in (manual_marks.FILE_NAME, storage.GRADES):
         if (folder / name).exists() and digest(read_bytes(folder / name, FILE_BYTES)) != stored.files.get(name):
@@ -84,7 +86,7 @@ def _current(folder: Path) -> Stored:
     return stored
 
 
-def _factor(stored: Stored, line: Line, scale: bool) -> float:
+def _factor(stored: StoredResults, line: StudentRow, scale: bool) -> float:
     if line.out_of is None:
         if scale:
             raise DflearnError("The gradebook does not say what the assignment is out of, so nothing can be scaled.")

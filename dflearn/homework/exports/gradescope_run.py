@@ -10,7 +10,7 @@ from dflearn.errors import DflearnError
 from dflearn.homework.grading.doubts import about_cells, marks_for
 from dflearn.homework.grading.sheets import only_sheet
 from dflearn.homework.key import Key, Student, Variant
-from dflearn.homework.marking import OUTDATED, Marked, Sheet, mark
+from dflearn.homework.marking import OUTDATED, AnswerSheet, Marked, mark
 from dflearn.homework.results.result import beyond_message
 from dflearn.homework.submissions.files import entries
 from dflearn.homework.submissions.names import Directory
@@ -60,7 +60,7 @@ def results(
     }
 
 
-def _receipt(key: Key, sheet: Sheet, flags: Sequence[str], marks: Sequence[Marked]) -> Json:
+def _receipt(key: Key, sheet: AnswerSheet, flags: Sequence[str], marks: Sequence[Marked]) -> Json:
     """It is shown at once, so nothing in it depends on a score, as a doubt about an answer may."""
     problems = [*flags, *(f"{each.item.id}: {each.warning}" for each in marks if each.warning)]
     problems += [why for _, why in about_cells(key, sheet)]
@@ -108,7 +108,7 @@ def _users(root: Path) -> list[Json]:
         return []
 
 
-def _sheet(key: Key, submission: Path, grade_outdated: bool) -> Sheet:
+def _sheet(key: Key, submission: Path, grade_outdated: bool) -> AnswerSheet:
     """Answers to other questions would get a score that looks like any other."""
     with entries(submission) as found:
         sheet = only_sheet(key, [entry for entry in found if entry.is_file])
@@ -117,10 +117,10 @@ def _sheet(key: Key, submission: Path, grade_outdated: bool) -> Sheet:
     return sheet
 
 
-def _variant(key: Key, users: Sequence[Json], sheet: Sheet) -> Variant:
+def _variant(key: Key, users: Sequence[Json], sheet: AnswerSheet) -> Variant:
     """Who handed it in decides, not what the notebook says. A group may use any member's."""
     if len(key.variants) == 1:
-        return next(iter(key.variants.values()))
+        return key.first_variant
     roster = Directory[Student]()
     for student in key.students:
         roster.add(student, (student.id, *student.aliases))
@@ -144,7 +144,7 @@ def _variants_of(user: Json, roster: Directory[Student], stamped: Sequence[str])
     return sorted(student.variant for student in students if not is_a_guess or student.variant in stamped)
 
 
-def _flags(key: Key, variant: Variant, sheet: Sheet) -> Iterator[str]:
+def _flags(key: Key, variant: Variant, sheet: AnswerSheet) -> Iterator[str]:
     for stamp in key.stamps_in(sheet.stamps):
         if (id := key.variant_of(stamp)) != variant.id:
             yield f"This notebook holds variant {clipped(id, 20)}. It is marked as yours, {variant.id}."

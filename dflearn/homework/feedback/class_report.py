@@ -11,18 +11,16 @@ from dflearn.coverage.measure import percent
 from dflearn.flow.pairs import Pair
 from dflearn.homework.feedback.cards import Card, drawings_in, picture_of
 from dflearn.homework.feedback.graph import Picture, drawing
-from dflearn.homework.feedback.pages import filled
 from dflearn.homework.key import Item, Key
 from dflearn.homework.marking import Marked
 from dflearn.homework.results.result import Result, Status
+from dflearn.homework.templating import filled
 from dflearn.questions import routes
 from dflearn.questions.coverage import CoveredPairs
 from dflearn.questions.grades import Marks, Reason
 from dflearn.questions.inputs import AdequateSuite, TestForPair
-from dflearn.questions.members import PAIRS
 from dflearn.questions.question import Question
 from dflearn.questions.reaching import UseSet
-from dflearn.questions.scanning import tidied
 from dflearn.subject import Subject
 
 FILE_NAME = "report.html"
@@ -71,7 +69,7 @@ def page(
     counted = [result for result in results if result.status != Status.WRONG_VARIANT]
     scores = sorted(score for result in counted if (score := result.score) is not None)
     marked = [result for result in counted if result.marked and result.trouble != Status.WRONG_VARIANT]
-    asking = _Asking(marked, len(key.variants) > 1)
+    asking = _Respondents(marked, len(key.variants) > 1)
     mistakes = _mistakes(marked)
     missed = [(mistake, pair) for mistake in mistakes if (pair := _pair(mistake))][:_MOST_PAIRS]
     pairs = [_pair_card(mistake, pair, f"Missed by {asking.share(mistake)}") for mistake, pair in missed]
@@ -79,6 +77,7 @@ def page(
     others = [mistake for mistake in mistakes if mistake not in shown]
     summaries = [_summary(item, index, marked, asking, others) for index, item in enumerate(key.items)]
     return filled(
+        "feedback",
         "report.html",
         key=key,
         results=results,
@@ -96,7 +95,7 @@ def page(
     )
 
 
-class _Asking:
+class _Respondents:
     """Who answered each version of each question."""
 
     def __init__(self, results: Sequence[Result], names_variants: bool) -> None:
@@ -121,7 +120,9 @@ def _bands(scores: Sequence[float], most: float) -> list[int]:
     return [counts[band] for band in range(_BANDS)]
 
 
-def _summary(item: Item, index: int, results: Sequence[Result], asking: _Asking, mistakes: list[Mistake]) -> Summary:
+def _summary(
+    item: Item, index: int, results: Sequence[Result], asking: _Respondents, mistakes: list[Mistake]
+) -> Summary:
     counts: Counter[str] = Counter()
     earned = []
     for result in results:
@@ -171,7 +172,7 @@ def _pair(mistake: Mistake) -> Pair | None:
     """The pair that a mistake overlooks, or leaves uncovered. A pair that is infeasible, say, is no such pair."""
     question, reason = mistake.question, mistake.reasons[0]
     if isinstance(question, TestForPair):
-        name = PAIRS.write(min(PAIRS.read(tidied(question.pair), question.flow)))
+        name = str(question.goal.pair)
     elif reason.kind == "missing" and isinstance(question, UseSet):
         name = f"({question.var}, {question.node}, {reason.item})"
     elif reason.kind == "missing" and isinstance(question, CoveredPairs | AdequateSuite):

@@ -10,10 +10,10 @@ from functools import lru_cache
 from dflearn.files.names import RESERVED_BY_WINDOWS
 from dflearn.homework.feedback.cards import Card, drawings_in, named_by, picture_of
 from dflearn.homework.feedback.graph import Picture, drawing
-from dflearn.homework.feedback.pages import filled
 from dflearn.homework.key import Key, Variant
 from dflearn.homework.marking import Marked
 from dflearn.homework.results.result import TOTAL, ManualMark, Result, beyond_message, fingerprint
+from dflearn.homework.templating import filled
 from dflearn.questions.grades import Grade, Reason
 from dflearn.questions.question import Question
 from dflearn.views.words import conventions_used
@@ -71,6 +71,7 @@ def page(key: Key, result: Result, release: bool) -> str:
         solution = each.question.solution if release else ""
         sections.append(Section(each, points[id], manual, cards, unlisted, solution, is_unchecked))
     return filled(
+        "feedback",
         "feedback.html",
         key=key,
         result=result,
@@ -107,9 +108,8 @@ def _cards(question: Question, answer: str, grade: Grade, release: bool, figure:
     listed, unlisted = reasons[:MOST_REASONS], max(0, len(reasons) - MOST_REASONS)
     if not release:
         own = Picture.of(graph, named_by(question, answer)) if graph and grade.score < 1 else None
-        return (
-            Card(listed, own or None, "The graph marks in blue what your answer names or reaches." if own else ""),
-        ) if listed else (), unlisted
+        title = "The graph marks in blue what your answer names or reaches." if own else ""
+        return ((Card(listed, own or None, title),) if listed else ()), unlisted
     alike: dict[Picture | None, list[Reason]] = {}
     for reason in listed:
         picture = picture_of(question, reason, graph)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from dflearn.homework.answers import answers_in, stamp_in
 from dflearn.homework.grading.editions import changed_questions
 from dflearn.homework.key import Key, Variant, identity
-from dflearn.homework.marking import Marked, Sheet, mark
+from dflearn.homework.marking import AnswerSheet, Marked, mark
 from dflearn.views.words import clipped
 
 _HANDOUT_CELL, _NBGRADER_TEST = "<div class=", "# Question "
@@ -21,7 +21,7 @@ Doubt = tuple[str, str]
 """The `identity` of a question's id, and why a person should look. The student may read it."""
 
 
-def marks_for(key: Key, variant: Variant, sheet: Sheet) -> tuple[Marked, ...]:
+def marks_for(key: Key, variant: Variant, sheet: AnswerSheet) -> tuple[Marked, ...]:
     marks = mark(variant, sheet.answers)
     doubts: dict[str, list[str]] = defaultdict(list)
     for id, why in (
@@ -33,7 +33,7 @@ def marks_for(key: Key, variant: Variant, sheet: Sheet) -> tuple[Marked, ...]:
     return tuple(_doubted(each, doubts[identity(each.item.id)]) for each in marks)
 
 
-def about_cells(key: Key, sheet: Sheet) -> Iterator[Doubt]:
+def about_cells(key: Key, sheet: AnswerSheet) -> Iterator[Doubt]:
     """These doubts do not depend on any score, so they can be shown at once."""
     given: dict[str, dict[str, None]] = defaultdict(dict)
     for id, answer in (found for cell in sheet.cells for found in answers_in(cell)):
@@ -54,7 +54,7 @@ def about_cells(key: Key, sheet: Sheet) -> Iterator[Doubt]:
                 yield name, f"The cell for {id} is blank, and no question is called {_quoted(misnamed)}."
 
 
-def _continued(variant: Variant, sheet: Sheet, marks: Sequence[Marked]) -> Iterator[Doubt]:
+def _continued(variant: Variant, sheet: AnswerSheet, marks: Sequence[Marked]) -> Iterator[Doubt]:
     """Answers that would score more with the student's own cells under them, and free text that has such cells."""
     strays = _stray_cells(sheet.cells)
     for index, each in enumerate(marks):
@@ -85,7 +85,7 @@ def _stray_cells(cells: Sequence[str]) -> dict[str, dict[str, list[str]]]:
     return found
 
 
-def _about_the_handout(key: Key, variant: Variant, sheet: Sheet, marks: Sequence[Marked]) -> Iterator[Doubt]:
+def _about_the_handout(key: Key, variant: Variant, sheet: AnswerSheet, marks: Sequence[Marked]) -> Iterator[Doubt]:
     stamps = key.stamps_in(sheet.stamps)
     answered = [each for each in marks if each.answer]
     if any(map(key.is_outdated, stamps)):

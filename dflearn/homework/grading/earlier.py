@@ -18,7 +18,7 @@ from dflearn.homework.results import archive
 from dflearn.homework.results.archive import ArchivedFile, Work
 from dflearn.homework.results.old_pages import OldPage, general_notes
 from dflearn.homework.results.result import TOTAL, Result, Status
-from dflearn.homework.results.storage import Score, Stored
+from dflearn.homework.results.storage import Score, StoredResults
 from dflearn.homework.submissions.files import Entry
 from dflearn.homework.submissions.gathering import Submission, gather
 from dflearn.homework.submissions.owners import Evidence
@@ -29,11 +29,11 @@ _NO_EDITION = "00000000"
 _TO_RENAME = (Status.NOT_ON_ROSTER, Status.AMBIGUOUS, Status.CHECK_NAME)
 
 
-class Earlier:
+class EarlierResults:
     """The results that `folder` has in `stored`, if any, less the students in `dropping`."""
 
     def __init__(
-        self, key: Key, folder: Path, stored: Stored | None, dropping: Collection[str], grade_outdated: bool
+        self, key: Key, folder: Path, stored: StoredResults | None, dropping: Collection[str], grade_outdated: bool
     ) -> None:
         self._key, self._folder, self._grade_outdated = key, folder, grade_outdated
         self._editions = sorted(variant.edition for variant in key.variants.values())
@@ -169,7 +169,7 @@ class Earlier:
 
     def _from_page(self, who: Submission, page: OldPage, is_excused: bool) -> Graded:
         key = self._key
-        variant = key.variants[who.enrolled.variant] if who.enrolled else next(iter(key.variants.values()))
+        variant = key.variants[who.enrolled.variant] if who.enrolled else key.first_variant
         stamp = Stamp(FORMAT, key.name, variant.id, variant.edition if page.fits(variant) else _NO_EDITION)
         sources = [str(stamp), *(answer_cell(id, answer) for id, answer in page.answers.items())]
         notebook = json.dumps({"cells": [{"cell_type": "code", "source": source} for source in sources]}).encode()

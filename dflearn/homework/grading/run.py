@@ -9,26 +9,26 @@ from dflearn.files import read_bytes
 from dflearn.files.publishing import digest, draft, locked
 from dflearn.files.tables import FILE_BYTES
 from dflearn.homework.feedback import class_report, student_page
-from dflearn.homework.grading.earlier import Earlier, Graded
+from dflearn.homework.grading.earlier import EarlierResults, Graded
 from dflearn.homework.key import Key, identity
 from dflearn.homework.results import archive, manual_marks, storage
 from dflearn.homework.results.folder import publish
-from dflearn.homework.results.manual_marks import Marks
+from dflearn.homework.results.manual_marks import MarksFile
 from dflearn.homework.results.result import Status
-from dflearn.homework.results.storage import Score, Stored
+from dflearn.homework.results.storage import Score, StoredResults
 from dflearn.homework.submissions.files import entries
 from dflearn.homework.submissions.gathering import gather, with_folder_name
 from dflearn.progress import progress
 
 
 @dataclass(frozen=True)
-class Outcome:
+class GradedClass:
     """`changes` has each student whose marks changed, and how. It is None for a first run.
 
     `kept` are the students who have a result though they are not among the submissions.
     """
 
-    stored: Stored
+    stored: StoredResults
     changes: list[tuple[str, str]] | None
     warnings: list[str]
     kept: list[str]
@@ -42,7 +42,7 @@ def grade_class(
     grade_outdated: bool = False,
     drop: Collection[str] = (),
     drop_others: bool = False,
-) -> Outcome:
+) -> GradedClass:
     """With `release`, the feedback pages give the keys away.
 
     Earlier results stay, but for the students in `drop`, or with `drop_others` all who are not among the submissions.
@@ -52,16 +52,18 @@ def grade_class(
     if folder.exists() and not folder.is_dir():
         raise DflearnError(f"{folder} is a file. Give a folder for the results.")
     with locked(folder):
-        if (earlier := Stored.load(folder)) and earlier.assignment != key.name:
+        if (earlier := StoredResults.load(folder)) and earlier.assignment != key.name:
             raise DflearnError(
                 f"{folder} holds the results of {earlier.assignment}, not {key.name}. Choose another folder."
             )
-        carried = Earlier(key, folder, None if drop_others else earlier, () if drop_others else drop, grade_outdated)
+        carried = EarlierResults(
+            key, folder, None if drop_others else earlier, () if drop_others else drop, grade_outdated
+        )
         graded, kept, warnings = _graded(key, submissions, folder, carried)
-        return Outcome(*_written(key, graded, folder, earlier, release, warnings), kept)
+        return GradedClass(*_written(key, graded, folder, earlier, release, warnings), kept)
 
 
-def _graded(key: Key, path: Path, folder: Path, earlier: Earlier) -> tuple[list[Graded], list[str], list[str]]:
+def _graded(key: Key, path: Path, folder: Path, earlier: EarlierResults) -> tuple[list[Graded], list[str], list[str]]:
     """Gives everyone's result in order, the students who have theirs from an earlier run, and warnings."""
     with entries(path, folder) as found:
         named, nameless = with_folder_name(key, found, path)
@@ -83,11 +85,11 @@ def _graded(key: Key, path: Path, folder: Path, earlier: Earlier) -> tuple[list[
 
 
 def _written(
-    key: Key, graded: Sequence[Graded], folder: Path, earlier: Stored | None, release: bool, warnings: list[str]
-) -> tuple[Stored, list[tuple[str, str]] | None, list[str]]:
+    key: Key, graded: Sequence[Graded], folder: Path, earlier: StoredResults | None, release: bool, warnings: list[str]
+) -> tuple[StoredResults, list[tuple[str, str]] | None, list[str]]:
     """Adds the manual marks to the results, and publishes them. Gives the scores, the changes and all warnings."""
     results = [result for result, _ in graded]
-    marks = Marks(key, results)
+    marks = MarksFile(key, results)
     if (marks_file := _marks_file(folder)) is not None:
         marks.apply(marks_file, {row.student: row.fingerprints for row in earlier.students} if earlier else {})
     warnings += marks.warnings
@@ -95,7 +97,7 @@ def _written(
         warnings.append("The feedback no longer shows the keys. Add --release to show them again.")
 
     ids, scores = [item.id for item in key.items], list(map(Score.of, results))
-    stored = Stored(key.name, key.title, round(key.max_score, 6), ids, release, scores, {})
+    stored = StoredResults(key.name, key.title, round(key.max_score, 6), ids, release, scores, {})
     changes = list(stored.changes_since(earlier)) if earlier else None
     pages = student_page.file_names([result.student for result in results])
     with draft(folder) as files:

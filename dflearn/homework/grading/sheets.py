@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dflearn.errors import DflearnError
 from dflearn.homework.answers import FORMAT
 from dflearn.homework.key import Key, identity
-from dflearn.homework.marking import OUTDATED, Sheet, read_answers
+from dflearn.homework.marking import OUTDATED, AnswerSheet, read_answers
 from dflearn.homework.results.result import Status
 from dflearn.homework.submissions.files import Entry
 from dflearn.views.words import clipped
@@ -20,7 +20,7 @@ class NotGraded(DflearnError):
         self.status = status
 
 
-def only_sheet(key: Key, files: Sequence[Entry]) -> Sheet:
+def only_sheet(key: Key, files: Sequence[Entry]) -> AnswerSheet:
     """Copies with the same answers are one notebook. A blank handout and one for something else are passed over."""
     candidates = [entry for entry in files if entry.is_notebook or (entry.refusal and not entry.open)]
     if not files:
@@ -30,7 +30,7 @@ def only_sheet(key: Key, files: Sequence[Entry]) -> Sheet:
     if len(candidates) > NOTEBOOKS_EACH:
         raise NotGraded(Status.AMBIGUOUS, f"There are {len(candidates):,} notebooks: {_names(candidates)}.")
 
-    sheets: dict[Entry, Sheet] = {}
+    sheets: dict[Entry, AnswerSheet] = {}
     failures: dict[Entry, NotGraded] = {}
     for entry in candidates:
         try:
@@ -49,10 +49,10 @@ def only_sheet(key: Key, files: Sequence[Entry]) -> Sheet:
     sheet = max(sheets.values(), key=lambda each: len(each.cells))
     stamps = tuple(stamp for each in sheets.values() for stamp in each.stamps)
     passed_over = (f"{entry.name} is not for this assignment, and was passed over." for entry in failures)
-    return Sheet(sheet.answers, stamps, (*_notes(key, sheet), *passed_over), sheet.cells)
+    return AnswerSheet(sheet.answers, stamps, (*_notes(key, sheet), *passed_over), sheet.cells)
 
 
-def _sheet(key: Key, entry: Entry) -> Sheet:
+def _sheet(key: Key, entry: Entry) -> AnswerSheet:
     if entry.refusal:
         raise NotGraded(Status.OVERSIZED if entry.is_oversized else Status.REFUSED, entry.refusal)
     try:
@@ -72,11 +72,11 @@ def _sheet(key: Key, entry: Entry) -> Sheet:
     return sheet
 
 
-def answers_to(key: Key, sheet: Sheet) -> tuple[str, ...]:
+def answers_to(key: Key, sheet: AnswerSheet) -> tuple[str, ...]:
     return tuple(sheet.answers.get(identity(item.id), "") for item in key.items)
 
 
-def _notes(key: Key, sheet: Sheet) -> tuple[str, ...]:
+def _notes(key: Key, sheet: AnswerSheet) -> tuple[str, ...]:
     asked = {identity(item.id) for item in key.items}
     unknown = [id for id, answer in sheet.answers.items() if answer and id not in asked]
     return (f"No question is called {listed(unknown)}, so what stands there was not marked.",) if unknown else ()

@@ -6,7 +6,7 @@ from dataclasses import replace
 from dflearn.homework.grading.doubts import marks_for
 from dflearn.homework.grading.sheets import NotGraded, answers_to, listed, only_sheet
 from dflearn.homework.key import Key
-from dflearn.homework.marking import OUTDATED, Sheet, mark
+from dflearn.homework.marking import OUTDATED, AnswerSheet, mark
 from dflearn.homework.results.result import TOTAL, Result, Status, fingerprint, number
 from dflearn.homework.submissions.gathering import Submission
 from dflearn.homework.submissions.labels import ANONYMOUS_ADVICE
@@ -34,7 +34,7 @@ def grade(key: Key, submission: Submission, grade_outdated: bool = False) -> Res
         if result.trouble == Status.AMBIGUOUS or not (submission.enrolled or len(key.variants) == 1):
             return result
 
-    variant = key.variants[submission.enrolled.variant] if submission.enrolled else next(iter(key.variants.values()))
+    variant = key.variants[submission.enrolled.variant] if submission.enrolled else key.first_variant
     if any(map(key.is_outdated, stamps)):
         if not grade_outdated:
             result.trouble, result.problem = Status.OUTDATED, OUTDATED
@@ -78,7 +78,7 @@ def _whose(key: Key, variants: set[str]) -> tuple[str, ...]:
     return (f"It is stamped with variant {listed(sorted(variants))}, {given}.",)
 
 
-def _scores_as(key: Key, variants: set[str], sheet: Sheet) -> Iterator[str]:
+def _scores_as(key: Key, variants: set[str], sheet: AnswerSheet) -> Iterator[str]:
     """For a student who was sent the wrong file."""
     for id in sorted(variants & key.variants.keys()):
         points = sum(each.points or 0 for each in mark(key.variants[id], sheet.answers))

@@ -11,8 +11,8 @@ from typing import Any
 
 from dflearn.errors import DflearnError
 from dflearn.homework.answers import FORMAT, Stamp, answer_cell
-from dflearn.homework.handout.text import markdown
 from dflearn.homework.key import Item, ProgramText, Variant
+from dflearn.homework.templating import markdown
 from dflearn.views import words
 from dflearn.views.figure import Figure
 from dflearn.views.words import points_text
@@ -71,7 +71,7 @@ def _questions(variant: Variant, solved: bool) -> Iterator[Cell]:
             text = _program(item.program, variant.programs[item.program], variant.figure_of(item.program))
             yield cell(f"program-{len(shown)}", "markdown", text, _FIXED)
         is_named = len(variant.programs) > 1 and (question.shows_program or item.program != before.program)
-        about = {"program": item.program * is_named, "points": points_text(item.points)}
+        about = {"program": item.program if is_named else "", "points": points_text(item.points)}
         text = markdown("question", id=item.id, text=item.text, prompt=question.prompt, hint=question.hint, **about)
         yield cell(f"question-{item.id}", "markdown", text, _FIXED)
         answer = answer_cell(item.id, (solved and question.solution) or BLANK)

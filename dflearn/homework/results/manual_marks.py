@@ -23,7 +23,7 @@ Row = dict[str, str]
 
 
 @dataclass
-class Marks:
+class MarksFile:
     """`unused` rows hold a person's work for which there is now no student or no answer. They are never dropped."""
 
     key: Key

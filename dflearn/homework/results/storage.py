@@ -8,7 +8,7 @@ from pathlib import Path
 from dflearn.errors import DflearnError
 from dflearn.files.publishing import recover
 from dflearn.files.tables import for_spreadsheet
-from dflearn.homework.results.result import Result, number
+from dflearn.homework.results.result import Result, Status, number
 
 FORMAT = 1
 FILE_NAME, GRADES = "results.json", "grades.csv"
@@ -39,7 +39,7 @@ class Score:
 
 
 @dataclass(frozen=True)
-class Stored:
+class StoredResults:
     """`files` has the digest of every other file that the run wrote, by its path in the folder."""
 
     assignment: str
@@ -51,7 +51,7 @@ class Stored:
     files: dict[str, str]
 
     @classmethod
-    def load(cls, folder: Path) -> "Stored | None":
+    def load(cls, folder: Path) -> "StoredResults | None":
         recover(folder)
         try:
             data = json.loads((path := folder / FILE_NAME).read_bytes())
@@ -75,7 +75,7 @@ class Stored:
         )
         return for_spreadsheet([["student", "status", "score", "max_score", *self.questions], *rows])
 
-    def changes_since(self, earlier: "Stored") -> Iterator[tuple[str, str]]:
+    def changes_since(self, earlier: "StoredResults") -> Iterator[tuple[str, str]]:
         """Each student whose marks or status differ, and how."""
         before = {row.student: row for row in earlier.students}
         for now in self.students:
@@ -87,16 +87,15 @@ class Stored:
                 for id in dict.fromkeys([*old.points, *now.points])
                 if old.points and now.points and old.points.get(id) != now.points.get(id)
             ]
-            if moved:
-                yield now.student, f"{_summary(old)} -> {_summary(now)}; {', '.join(moved)}"
-            elif _summary(old) != _summary(now):
-                yield now.student, f"{_summary(old)} -> {_summary(now)}"
+            if moved or _summary(old) != _summary(now):
+                details = f"; {', '.join(moved)}" if moved else ""
+                yield now.student, f"{_summary(old)} -> {_summary(now)}{details}"
         for gone in before.values():
             yield gone.student, f"dropped; was {_summary(gone)}"
 
 
 def _summary(row: Score) -> str:
-    return _shown(row.score) if row.status == "ok" else f"{_shown(row.score)} ({row.status})"
+    return _shown(row.score) if row.status == Status.OK else f"{_shown(row.score)} ({row.status})"
 
 
 def _shown(points: float | None) -> str:

@@ -1,0 +1,55 @@
+"""Fills the templates of handouts, exams and feedback. Whatever goes into one is escaped."""
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING
+
+from dflearn.homework.results.result import number
+from dflearn.views.templating import environment
+from dflearn.views.words import counted, points_text, printable
+
+if TYPE_CHECKING:
+    import jinja2
+
+# Jupyter looks for mathematics, code spans and its own @@ placeholders before it looks for HTML.
+_SPECIAL_IN_MARKDOWN = re.compile(r"""[&<>"'$`\\@\n]""")
+
+
+def filled(package: str, template: str, **values: object) -> str:
+    """A page from the templates of `package`, which is exam, feedback or handout."""
+    return _environment(package).get_template(template).render(values)
+
+
+def markdown(template: str, **values: object) -> str:
+    """A Markdown cell of a handout. It is HTML, in which an instructor's words cannot turn into markup.
+
+    A blank line would end the HTML block and let Markdown back in, so there is none.
+    """
+    return "\n".join(filter(str.strip, filled("handout", f"{template}.html", **values).split("\n")))
+
+
+@cache
+def _environment(package: str) -> "jinja2.Environment":
+    name = f"dflearn.homework.{package}"
+    if package == "handout":
+        return environment(name, {"paragraphs": _paragraphs}, finalize=_escaped_for_markdown)
+    if package == "exam":
+        return environment(name, {"paragraphs": _flowed_paragraphs, "points": points_text}, autoescape=True)
+    return environment(name, {"number": number, "counted": counted}, autoescape=True, finalize=_visible)
+
+
+def _visible(value: object) -> object:
+    """Shows a control character, or one that reorders text, as its escape. Markup from a macro is left alone."""
+    return "\n".join(map(printable, value.expandtabs(4).split("\n"))) if type(value) is str else value
+
+
+def _escaped_for_markdown(value: object) -> str:
+    return _SPECIAL_IN_MARKDOWN.sub(lambda found: f"&#{ord(found[0])};", str(_visible(str(value))))
+
+
+def _paragraphs(text: str) -> list[str]:
+    return [paragraph for paragraph in re.split(r"\n\s*\n", text) if paragraph.strip()]
+
+
+def _flowed_paragraphs(text: str) -> list[str]:
+    return [printable(" ".join(paragraph.split())) for paragraph in _paragraphs(text)]
