@@ -14,7 +14,7 @@ _NAMED = 5
 
 
 def write_folder(folder: Path, command: str, files: Mapping[str, bytes], force: bool = False) -> None:
-    """`files` go by their paths inside `folder`. With `force`, a file that is in the way is replaced."""
+    """Writes `files`, by their paths inside `folder`. With `force`, a file that is in the way is replaced."""
     record = f".dflearn-{command}.json"
     digests = {name: _digest(name, content) for name, content in files.items()}
     with draft(folder) as new:

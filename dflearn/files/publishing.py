@@ -143,7 +143,7 @@ def digest(content: bytes) -> str:
 
 
 def digest_at(path: Path) -> str | None:
-    """None if nothing is there. A link or a folder has an empty digest."""
+    """A file's digest, or None if nothing is there. A link or a folder has an empty digest."""
     if not os.path.lexists(path):
         return None
     return digest(path.read_bytes()) if path.is_file() and not path.is_symlink() else ""

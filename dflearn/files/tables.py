@@ -38,7 +38,7 @@ class Table:
 
     @classmethod
     def split(cls, text: str, separator: str, verbatim: bool = False) -> "Table":
-        """`verbatim` keeps the spaces after a separator, and makes a quote that is out of place a fault."""
+        """Reads the rows. `verbatim` keeps spaces after a separator, and makes a misplaced quote a fault."""
         reader = _reader(io.StringIO(text, newline=""), separator, strict=verbatim, skips_spaces=not verbatim)
         rows, lines = [], []
         try:
@@ -118,7 +118,7 @@ def amount(cell: str) -> float | None:
 
 
 def for_spreadsheet(rows: Iterable[Sequence[str]]) -> bytes:
-    """No cell can be taken for a formula. Excel needs a BOM to read any letter beyond ASCII."""
+    """A CSV file in which no cell can be taken for a formula. Excel needs a BOM to read letters beyond ASCII."""
     text = written(([f"'{cell}" if _is_formula(cell) else cell for cell in row] for row in rows), ",", "\r\n")
     return (text if text.isascii() else _BOM + text).encode()
 

@@ -30,7 +30,7 @@ class Posed:
 
     @cached_property
     def question(self) -> "Question":
-        """Its key is computed here only if it is to be scored."""
+        """The question itself. Its key is computed here only if it is to be scored."""
         from dflearn.homework.key import ProgramText
         from dflearn.questions import thaw
         from dflearn.questions.question import HIDDEN

@@ -21,7 +21,7 @@ def unvaried(key: Key) -> list[str]:
 
 
 def files_for(key: Key) -> dict[str, bytes]:
-    """By path. The notebooks are made from, and graded by, the key as it is read back from its file."""
+    """The key and the notebooks, by path. These are made from, and graded by, the key as it is read back."""
     files = {KEY_FILE: key.encoded()}
     key = Key.decoded(files[KEY_FILE], Path(KEY_FILE))
 

@@ -17,7 +17,7 @@ from dflearn.progress import progress
 
 @dataclass(frozen=True)
 class Deal:
-    """`outdated` names the students, or the versions, whose handouts the new key does not fit. `causes` say why."""
+    """A new key. `outdated` names the students or versions whose handouts it does not fit, and `causes` say why."""
 
     key: Key
     outdated: tuple[str, ...] = ()
@@ -31,7 +31,7 @@ def deal(
     pool_size: int | None = None,
     earlier: Key | None = None,
 ) -> Deal:
-    """`seed` and `pool_size` default to the earlier key's. The key holds only the variants that someone was dealt."""
+    """Gives each student a variant, and keeps only those. `seed` and `pool_size` default to the earlier key's."""
     if earlier is None:
         return Deal(_afresh(assignment, roster, seed or 0, pool_size))
     assignment = _placed_as_before(assignment, earlier)
@@ -48,7 +48,7 @@ def deal(
 
 
 def deal_exam(assignment: Assignment, count: int | None, seed: int | None, earlier: Key | None = None) -> Deal:
-    """Version A is the assignment as it is written. More versions can be added to those of an earlier key."""
+    """Makes an exam's versions, or adds to those of an earlier key. Version A is the assignment as written."""
     assignment = _placed_as_before(assignment, earlier) if earlier else assignment
     count = count or (len(earlier.variants) if earlier else 1)
     seed = seed if seed is not None else (earlier.seed or 0) if earlier else 0

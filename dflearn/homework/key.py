@@ -186,7 +186,7 @@ class Key:
 
     @property
     def items(self) -> tuple[Item, ...]:
-        """Those of any one variant, for their ids and points."""
+        """The items of any one variant, for their ids and points."""
         return self.first_variant.items
 
     @property
@@ -194,7 +194,7 @@ class Key:
         return sum(item.points for item in self.items)
 
     def stamps_in(self, stamps: Iterable[Stamp]) -> list[Stamp]:
-        """Those that are of this assignment."""
+        """The stamps that are of this assignment."""
         return [stamp for stamp in stamps if identity(stamp.assignment) == identity(self.name)]
 
     def is_outdated(self, stamp: Stamp) -> bool:
@@ -211,7 +211,7 @@ class Key:
 
     @classmethod
     def load(cls, path: Path) -> "Key":
-        """`path` is the key, or the folder that `dflearn assign` wrote, or that folder's `instructor` folder."""
+        """Reads a key from its file, the folder that `dflearn assign` wrote, or its `instructor` folder."""
         recover(path)
         places = (path / "instructor" / FILE_NAME, path / FILE_NAME, path)
         if (file := next((place for place in places if place.is_file()), None)) is None:

@@ -43,7 +43,7 @@ class AnswerSheet:
 
 @dataclass(frozen=True)
 class Marked:
-    """A `graded` answer has a `grade`, as has one that is `doubtful`. `message` says what is amiss."""
+    """One answer with its mark. It has a `grade` if it is `graded` or `doubtful`. `message` says what is amiss."""
 
     item: Item
     question: Question
@@ -64,7 +64,7 @@ class Marked:
 
     @property
     def points(self) -> float | None:
-        """None while the answer waits for a person. Part marks have two decimals, as in a gradebook."""
+        """What it earns, or None while it waits for a person. Part marks have two decimals, as in a gradebook."""
         if self.grade is None:
             return None if self.state == "waiting" else 0.0
         full = float(self.item.points)
@@ -72,7 +72,7 @@ class Marked:
 
 
 def read_answers(notebook: bytes) -> AnswerSheet:
-    """Raises `DflearnError` if the bytes are not a notebook."""
+    """The answers and stamps in a notebook. Raises `DflearnError` if the bytes are not one."""
     given: dict[str, list[str]] = defaultdict(list)
     stamps: dict[Stamp, None] = {}
     cells = tuple(filter(str.strip, _sources(notebook)))

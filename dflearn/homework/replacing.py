@@ -27,7 +27,7 @@ _NAMED = 20
 
 @dataclass(frozen=True)
 class WrittenDeal:
-    """`earlier` is the key that the folder had. If its handouts were replaced, it is now at `kept_key`."""
+    """A deal in its folder. `earlier` is the key that was there, now at `kept_key` if its handouts were replaced."""
 
     deal: Deal
     earlier: Key | None

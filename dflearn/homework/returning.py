@@ -9,7 +9,7 @@ from dflearn.homework.key import Student, identity
 
 @dataclass(frozen=True)
 class Enrolment:
-    """`matches` gives each earlier student's row, in their earlier order. Those in `doubt` may be on another row."""
+    """How a roster has changed. `matches` has each earlier student's row, in order. Any in `doubt` may be another's."""
 
     matches: dict[Student, Student]
     new: tuple[Student, ...]

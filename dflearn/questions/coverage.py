@@ -68,7 +68,7 @@ class TestsQuestion(Question):
 
 @dataclass(frozen=True, eq=False)
 class CoverageFigure(TestsQuestion):
-    """Unless every goal that the tests miss has a verdict, the prompt gives the denominator and asks for a count."""
+    """Asks for the tests' coverage. If a missed goal has no verdict, it gives the denominator and asks for a count."""
 
     budget: float = 1
 

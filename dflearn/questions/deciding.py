@@ -15,7 +15,7 @@ _MOST_PAIRS_BY_HAND = 50
 
 
 def verdicts(subject: Subject, criterion: str | Criterion, goals: Sequence[Goal]) -> dict[Goal, Verdict]:
-    """None is unknown or blocked: a question that would rest on such a one is refused."""
+    """Decides the goals. A question that would rest on an unknown or a blocked one is refused."""
     cache = subject.analyser(criterion).feasibility
     cache.decide(goals, BUDGET)
     refuse_bugs(cache.verdicts[goal] for goal in goals)

@@ -40,7 +40,7 @@ def why_a_pair(flow: DataFlow, pair: Pair) -> Explanation:
 
 
 def why_no_definition(flow: DataFlow, var: str, id: int) -> Explanation | None:
-    """None if the node does define the variable."""
+    """Why the node does not define the variable. None if it does."""
     if var not in flow.variables:
         return no_such_variable(flow, var)
     if not (nodes := routes.nodes_at(flow, id)):

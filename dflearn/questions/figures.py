@@ -14,7 +14,7 @@ _ROUGHEST = Fraction(1, 100)
 
 @dataclass(frozen=True)
 class Quantity:
-    """`slack` is how far rounding may have moved `value`. A whole number alone is its own `numerator`."""
+    """A number as written. `slack` is how far rounding may have moved it. A whole number is its own `numerator`."""
 
     value: Fraction
     slack: Fraction = Fraction(0)

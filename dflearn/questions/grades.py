@@ -63,7 +63,7 @@ class Reason:
 
 @dataclass(frozen=True)
 class Grade:
-    """`score` runs from 0 to 1. A `blank` answer scores 0, even where the empty set would be right.
+    """A `score` from 0 to 1, with its reasons. A `blank` answer scores 0, even where the empty set would be right.
 
     `doubts` say why a person should check the score, whatever it is. They speak only of what the student wrote, so
     they give nothing away.

@@ -43,7 +43,7 @@ _PRACTISED = ("all-edges", "all-defs", "c-use", "p-use", "all-uses")
 
 @dataclass(frozen=True, eq=False)
 class InputQuestion(Question):
-    """Its key has an `example`: a list of tests that scores 1."""
+    """A question that is answered with tests. Its key has an `example`: a list of tests that scores 1."""
 
     spare_steps: ClassVar[int] = SPARE_STEPS
     rewrites = layouts.OF_TESTS
@@ -112,7 +112,7 @@ class InputQuestion(Question):
 
 @dataclass(frozen=True, eq=False)
 class TestForPair(InputQuestion):
-    """`pair` is written as students write it: `(z, 1, 4)` or `(x, 1, (2, 3))`."""
+    """Asks for a test that covers `pair`, which is written as students write it: `(z, 1, 4)` or `(x, 1, (2, 3))`."""
 
     pair: str
 
@@ -188,7 +188,7 @@ class TestForPair(InputQuestion):
 
 @dataclass(frozen=True, eq=False)
 class AdequateSuite(InputQuestion):
-    """The score is the share of the feasible goals that are met, scaled down if there are more tests than `most`."""
+    """Asks for a suite. It scores the share of feasible goals that it meets, scaled down beyond `most` tests."""
 
     criterion: str = "all-uses"
     most: int | None = None

@@ -45,7 +45,7 @@ class PairSet(SetQuestion[Member]):
 
 @dataclass(frozen=True, eq=False)
 class InfeasiblePairs(PairSet):
-    """Those of `var`, or all. The key keeps each verdict's reason or test, so that explaining needs no solver."""
+    """Asks for the infeasible pairs of `var`, or all. The key keeps the evidence, so explaining needs no solver."""
 
     var: str | None = None
 

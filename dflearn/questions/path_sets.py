@@ -139,7 +139,7 @@ class DuPaths(PathSet):
 
 @dataclass(frozen=True, eq=False)
 class PrimePaths(PathSet):
-    """`within` names one function."""
+    """Asks for the prime paths of the program, or `within` one function."""
 
     within: str | None = None
 

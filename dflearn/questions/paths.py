@@ -135,7 +135,7 @@ class IsDefClear(Question):
 
 @dataclass(frozen=True, eq=False)
 class GivePath(Question):
-    """Any def-clear path to the c-use at `use`, or to the p-use on the edge from `use` to `to`."""
+    """Asks for any def-clear path to the c-use at `use`, or to the p-use on the edge from `use` to `to`."""
 
     var: str
     definition: int

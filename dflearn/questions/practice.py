@@ -32,5 +32,5 @@ def practice_questions(
             sources.append(source)
     if not questions:
         what = "question" if kinds is None else f"question of the kind {' or '.join(each.kind for each in classes)}"
-        raise DflearnError(f"This {subject.language.noun} gives rise to no {what}.")
+        raise DflearnError(f"This {subject.language.noun} has no {what}.")
     return questions

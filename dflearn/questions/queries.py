@@ -41,7 +41,7 @@ _SIDES, _MOST_BORDERS, _GOALS_AT_A_BORDER = ("<", "== -1 +", "==", "== 1 +", ">"
 
 @dataclass(frozen=True, eq=False)
 class WriteQuery(Question):
-    """`ask` is the aim in words. The key has the `model`, and `tests` that meet each of its feasible goals.
+    """Asks for a query for the aim in `ask`. The key has the `model`, and `tests` that meet its feasible goals.
 
     A run that faults by accident is no evidence, unless the model needs a fault on that line: one of its `accidents`.
     """

@@ -76,7 +76,7 @@ class Question(ABC):
 
     @abstractmethod
     def compute_key(self) -> Key:
-        """Raises `DflearnError` if the question makes no sense for the subject."""
+        """Works out the right answer. Raises `DflearnError` if the question makes no sense for the subject."""
 
     @property
     @abstractmethod
@@ -97,7 +97,7 @@ class Question(ABC):
         """Grade an answer that has been tidied and is not blank."""
 
     def grade(self, answer: str) -> Grade:
-        """Raises `UnreadableAnswer`, which says how to write it."""
+        """Scores an answer as it was typed. Raises `UnreadableAnswer`, which says how to write it."""
         if not (text := self.tidied(answer)):
             return Grade(0.0, blank=True)
         grade = self.assess(text)
@@ -207,7 +207,7 @@ class Question(ABC):
         return f"{self.subject.conventions.unit} {id}" + (f" ({parts[0].id} to {parts[-1].id})" if parts else "")
 
     def function_around(self, id: int) -> str | None:
-        """In program scope, what happens at a node can depend on every function."""
+        """The function to draw for a node. None in program scope, where every function can matter."""
         return None if self.subject.conventions.scope == "program" else self.flow.nodes_numbered(id)[0].function
 
 

@@ -45,7 +45,7 @@ def leading_to(flow: DataFlow, targets: Collection[Node]) -> set[Node]:
 
 
 def carrying_path(flow: DataFlow, definitions: int, target: Node) -> list[Node]:
-    """A shortest path that carries one of the definitions to the start of `target`, or else an empty one."""
+    """A shortest path that carries one of the definitions to `target`, by breadth-first search. Empty if none."""
     queue = deque((number, [flow.definitions[number].node]) for number in members(definitions))
     seen: set[tuple[int, Node]] = set()
     while queue:

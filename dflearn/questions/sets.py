@@ -17,7 +17,7 @@ Explanation = tuple[str, Marks]
 
 
 def set_score(given: Set[M], right: Set[M], possible: Set[M]) -> Fraction:
-    """The members that are in both sets, as a share of those that are in either.
+    """The Jaccard index: the members that are in both sets, as a share of those that are in either.
 
     It is capped at the share of the right members that were found, less the share of the other `possible` ones that
     were listed too. So listing everything scores 0, and listing at random scores about that.
@@ -30,14 +30,14 @@ def set_score(given: Set[M], right: Set[M], possible: Set[M]) -> Fraction:
 
 
 def set_key(members: Iterable[M], possible: Iterable[M], optional: Iterable[M] = ()) -> Key:
-    """`possible` is what a student who listed everything would list. `optional` ones cost nothing either way."""
+    """A set's key. `possible` is what listing everything comes to. `optional` members cost nothing either way."""
     sets = {"members": members, "possible": possible, "optional": optional}
     return {name: [list(m) if isinstance(m, tuple) else m for m in sorted(set(each))] for name, each in sets.items()}
 
 
 @dataclass(frozen=True, eq=False)
 class SetQuestion(Question, Generic[M]):
-    """Its key comes from `set_key`."""
+    """A question whose answer is a set. Its key comes from `set_key`."""
 
     keyed_ids = ("members", "possible", "optional", "classes")
 

@@ -23,7 +23,7 @@ _BRACKETED = re.compile(r"\([A-Z]\)(?:[ ,;]*\([A-Z]\))*")
 
 @dataclass(frozen=True, eq=False)
 class Choice(Question):
-    """`correct` is an option's text or letter. A list of those makes it a question with `several` answers.
+    """Multiple choice. `correct` is an option's text or letter, or for `several` answers a list of those.
 
     Where the texts are themselves letters, a letter in brackets, as in `(B)`, is never taken for a text.
     """
@@ -185,7 +185,7 @@ class Choice(Question):
 
 @dataclass(frozen=True, eq=False)
 class FreeText(Question):
-    """`model` is the instructor's answer, for the marker and for practice."""
+    """A question that a person marks. `model` is the instructor's answer, for the marker and for practice."""
 
     model: str = ""
     ask: str = ""

@@ -24,7 +24,7 @@ _POLL_SECONDS = 0.1
 
 
 def read_all(source: Path, secrets: Secrets, say: Callable[[str], object]) -> dict[Path, NotebookNode]:
-    """By their paths from `source`. Those in hidden folders, such as Jupyter's checkpoints, are passed over.
+    """The notebooks, by their paths from `source`. Hidden folders, such as Jupyter's checkpoints, are passed over.
 
     `say` is told of those that students must not see, which are left out.
     """

@@ -34,7 +34,7 @@ _ELSEWHERE = re.compile(r"(?!data:)([a-z][a-z0-9+.-]*:|//)", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Page:
-    """`name` is the path of the notebook or Markdown file, and `body` is the HTML of its cells."""
+    """One page. `name` is the path of its notebook or Markdown file, and `body` is the HTML of its cells."""
 
     name: Path
     title: str
@@ -52,7 +52,7 @@ def slides_of(name: Path) -> Path:
 
 
 class Site:
-    """`notebooks` are keyed by their paths from `source`. `say` is told of each link or picture that is left out."""
+    """The files of a site. `notebooks` go by their paths from `source`. `say` is told of whatever is left out."""
 
     def __init__(
         self,

@@ -50,7 +50,7 @@ def test_keys_are_computed(read):
         ("a * 2", "a * * )", "program 'p', field 'source': line 3"),
         ("[programs.p]", "[programs.q]\nexample = 'gcd'\n[programs.p]", "question 'uses', field 'program': It is miss"),
         ('id = "uses"', "", "question number 1, field 'id': It is missing"),
-        ('id = "uses"', 'id = "a b"', "question number 1, field 'id': 'a b' will not do"),
+        ('id = "uses"', 'id = "a b"', "question number 1, field 'id': 'a b' is not a valid id"),
         ('id = "uses"', 'id = "Score"', "field 'id': 'Score' is a column of grades.csv"),
         ('id = "edges"', 'id = "USES"', "question number 2, field 'id': An earlier question"),
         ('"dcu"', '"dcus"', "question 'uses', field 'kind': There is no kind of question 'dcus'. Did you mean 'dcu'?"),

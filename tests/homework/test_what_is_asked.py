@@ -53,4 +53,4 @@ def test_a_program_with_a_bug_is_not_set(assigned, question):
     program = 'source = "input(x);\\nz = 0;\\nif (x > 0) {\\n  y = x / z;\\n  if (y > 1) output(x);\\n}"'
     said, _ = assigned(program, question, status=2)
     assert "line 4" in said.lower()
-    assert "mend the program" in said
+    assert "fix the program" in said

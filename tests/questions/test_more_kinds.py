@@ -52,7 +52,7 @@ def test_blocks_in_any_notation_wherever_the_braces_go(answer):
 def test_wrong_blocks():
     question = ask("blocks")
     assert score(question, "1-5; 6; 8-9; 10") == 3 / 6
-    assert "does not take in line 5: it ends where another path joins" in reasons(question, "1-5; 6; 8-9; 10")[0][1]
+    assert "does not include line 5: it ends where another path joins" in reasons(question, "1-5; 6; 8-9; 10")[0][1]
     assert score(question, "1,2,3,4,5,6,7,8,9,10,11") == score(question, "1-999999999") == 0
 
 

@@ -88,7 +88,7 @@ def test_another_spelling_earns_full_marks(model, answer):
 def test_selecting_more_than_the_aim_costs_marks_even_if_it_follows_from_the_aim():
     grade = ask("cover @7 + @9").grade("cover @7 + @9 + @12")
     assert grade.score == pytest.approx(2 / 3)
-    assert ["is no part of it" in reason.text for reason in grade.reasons] == [True]
+    assert ["does not ask for it" in reason.text for reason in grade.reasons] == [True]
 
 
 @pytest.mark.parametrize(("model", "answer"), [(model, it) for model, answers in WRONG.items() for it in answers])

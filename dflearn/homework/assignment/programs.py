@@ -31,7 +31,7 @@ def conventions_in(table: Fields) -> dict[str, Any]:
 
 
 def read_program(table: Fields, conventions: dict[str, Any], folder: Path, splits_lines: bool) -> ProgramText:
-    """It is built up a field at a time, so that an error can name the field that caused it."""
+    """The program of one table. It is built up a field at a time, so that an error can name its field."""
     table.allow((*_ORIGINS, "function", *CONVENTIONS, "precondition", "infeasible", "vary"))
     if len(origins := list(table.given(_ORIGINS))) != 1:
         raise table.error(f"Give exactly one of {', '.join(_ORIGINS)}.", *origins)

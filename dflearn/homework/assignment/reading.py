@@ -31,7 +31,7 @@ _MOST_POINTS = 10_000
 
 @dataclass(frozen=True)
 class Assignment:
-    """`base` is the assignment as written.
+    """An assignment file, with its keys computed. `base` is the assignment as written.
 
     The `fixed` programs and items have `vary = false`, and the `varied_items` have `vary = true` written out.
     The `unplaced_items` need no program and name none.
@@ -49,7 +49,7 @@ class Assignment:
 
 
 def read_assignment(path: Path, whole_lines: Collection[str] = ()) -> Assignment:
-    """In the programs that `whole_lines` names, statements that share a line stay one node."""
+    """Reads the file. In the programs that `whole_lines` names, statements that share a line stay one node."""
     top = Fields(path.name, _parsed(path))
     if (format := top.get("format", int)) != FORMAT:
         raise top.error(f"This dflearn reads format {FORMAT}, not {format}.", "format")
@@ -125,7 +125,7 @@ def _question_tables(top: Fields) -> dict[str, Fields]:
     for number, values in enumerate(top.get("questions", Sequence[dict]), 1):  # type: ignore[type-arg]
         unnamed = Fields(f"{top.place}, question number {number}", values)
         if not _ID.fullmatch(id := str(unnamed.get("id", str | int))):
-            raise unnamed.error(f"{id!r} will not do. Use up to 40 letters, digits, _ and -, as in loop-2.", "id")
+            raise unnamed.error(f"{id!r} is not a valid id. Use up to 40 letters, digits, _ and -, as in loop-2.", "id")
         if id.lower() in _GRADEBOOK_COLUMNS:
             raise unnamed.error(f"{id!r} is a column of grades.csv already. Choose another.", "id")
         if id.lower() in map(str.lower, tables):

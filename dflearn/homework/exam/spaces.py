@@ -20,7 +20,7 @@ _ALTERNATIVES = ("faults", "give-path", "query", "spanning", "suite", "test-for-
 
 @dataclass(frozen=True)
 class Space:
-    """`form` is "table", "options", or a box that is "short", a "line" or for "prose". Only a key fills it in.
+    """The room for an answer: a "table", "options", or a box ("short", "line" or "prose"). Only a key fills it in.
 
     Each of `tables` is a list of rows, and they stand side by side. Each option is a letter, a text and a tick.
     """
@@ -35,7 +35,7 @@ class Space:
 
 
 def space_for(question: Question, versions: Sequence[Question], with_key: bool) -> Space:
-    """A table grows by many rows at a time, and is alike in all versions, so its size does not tell the answer's."""
+    """The room for an answer. A table grows in large steps, alike in all versions, so its size gives nothing away."""
     remark = "Other answers may be right too." if with_key and question.kind in _ALTERNATIVES else ""
     if with_key and isinstance(question, ExposeFaults):
         remark += "".join(f" Version {number}: {fault}." for number, fault in enumerate(question.faults, 1))

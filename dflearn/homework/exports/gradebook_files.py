@@ -39,7 +39,7 @@ class StudentRow:
 
 @dataclass(frozen=True)
 class Gradebook:
-    """`table` is what to upload, once its `column` is filled in."""
+    """An export from Canvas or Moodle. `table` is what to upload, once its `column` is filled in."""
 
     table: Table
     system: Literal["canvas", "moodle", "worksheet"]
@@ -49,7 +49,7 @@ class Gradebook:
 
 
 def read_export(text: str, name: str, column: str | None, titles: Sequence[str]) -> Gradebook:
-    """Unless `column` names it, the column is a worksheet's Grade, or the one with one of the assignment's `titles`."""
+    """Finds the students, and the column: `column`, a worksheet's Grade, or one with one of the `titles`."""
 
     def is_header(cells: list[str]) -> bool:
         has_grades = "identifier" in cells or heading(column or "grade") in cells

@@ -24,7 +24,7 @@ _NO_GRADE = ("", "-")
 
 @dataclass(frozen=True)
 class FilledGradebook:
-    """`notes` name everyone who was left out, and each score that deserves a second look."""
+    """The file to upload. `notes` name everyone who was left out, and each score that deserves a second look."""
 
     content: bytes
     column: str
@@ -35,7 +35,7 @@ class FilledGradebook:
 def fill(
     folder: Path, path: Path, column: str | None = None, scale: bool = False, unchecked: bool = False
 ) -> FilledGradebook:
-    """`folder` holds the results. With `scale`, scores are scaled to the points that the gradebook gives.
+    """Copies the scores in `folder` into a gradebook. With `scale`, they are scaled to the points that it gives.
 
     A score that a person has still to check is filled in only with `unchecked`.
     """

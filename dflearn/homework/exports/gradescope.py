@@ -15,7 +15,7 @@ _LEFT_OUT = {"__pycache__", "notebooks", "exercises"}
 def autograder_zip(
     key: Key, visibility: str = "after_published", release: bool = False, grade_outdated: bool = False
 ) -> bytes:
-    """`visibility` is when students see their marks. With `release` they then see the solutions too."""
+    """The zip to upload. `visibility` is when students see their marks, and with `release` the solutions."""
     # A checkout on Windows may have given the scripts line ends that Bash refuses.
     scripts = {path.name.removesuffix(".in"): path.read_bytes().replace(b"\r\n", b"\n") for path in _SCRIPTS.iterdir()}
     settings = {"visibility": visibility, "release": release, "grade_outdated": grade_outdated}

@@ -37,7 +37,7 @@ def main() -> None:
 def results(
     key: Key, submission: Path, users: Sequence[Json], visibility: str, release: bool, grade_outdated: bool = False
 ) -> Json:
-    """Gradescope has no empty score, so a submission that cannot be marked gets a zero that says so."""
+    """The content of results.json. It has no empty score, so work that cannot be marked gets a zero that says so."""
     try:
         sheet = _sheet(key, submission, grade_outdated)
         variant = _variant(key, users, sheet)

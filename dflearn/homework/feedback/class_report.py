@@ -65,7 +65,7 @@ def page(
     changes: Sequence[tuple[str, str]] | None,
     warnings: Sequence[str],
 ) -> str:
-    """Answers to another variant say nothing about the class, so they are left out of the figures."""
+    """The report as HTML. Answers to another variant say nothing about the class, so its figures omit them."""
     counted = [result for result in results if result.status != Status.WRONG_VARIANT]
     scores = sorted(score for result in counted if (score := result.score) is not None)
     marked = [result for result in counted if result.marked and result.trouble != Status.WRONG_VARIANT]

@@ -29,7 +29,7 @@ class Outline(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Drawing:
-    """`markup` is the SVG of the whole graph. `transform` takes the outlines to its coordinates."""
+    """A graph that is laid out. `markup` is its SVG, and `transform` takes the outlines to its coordinates."""
 
     id: str
     width: float
@@ -71,7 +71,7 @@ class Picture:
 
     @classmethod
     def of(cls, drawing: Drawing, route: Marks, tags: Iterable[tuple[str, str, Marks]] = ()) -> "Picture":
-        """`tags` have a kind, a word and its places. A place with several words shows them together."""
+        """Marks a route and `tags`, each a kind, a word and its places. Words at one place are shown together."""
         placed: dict[Outline, Tag] = {}
         for kind, text, marks in (*tags, ("wrong", "redefines", Marks(route.killers))):
             for outline in drawing.outlines(marks):
@@ -84,7 +84,7 @@ class Picture:
 
 
 def drawing(subject: Subject, function: str | None, blank: bool) -> Drawing | None:
-    """With `blank`, nodes have only their numbers. None if the graph is too large to draw."""
+    """The graph's drawing, or None if it is too large. With `blank`, nodes have only their numbers."""
     return _drawing(subject, function if len(subject.flow.graphs) > 1 else None, blank)
 
 

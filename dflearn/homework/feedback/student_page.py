@@ -55,7 +55,7 @@ class Listing:
 
 
 def page(key: Key, result: Result, release: bool) -> str:
-    """Before `release` it holds no key, no reason that gives one away, and no more of a graph than the handout did."""
+    """The page as HTML. Before `release` it gives no key away, and shows no more of a graph than the handout did."""
     sections, points = [], result.points
     for each in result.marked:
         id = each.item.id

@@ -34,7 +34,7 @@ def marks_for(key: Key, variant: Variant, sheet: AnswerSheet) -> tuple[Marked, .
 
 
 def about_cells(key: Key, sheet: AnswerSheet) -> Iterator[Doubt]:
-    """These doubts do not depend on any score, so they can be shown at once."""
+    """Doubts about repeated, misnamed and stray cells. They depend on no score, so they can be shown at once."""
     given: dict[str, dict[str, None]] = defaultdict(dict)
     for id, answer in (found for cell in sheet.cells for found in answers_in(cell)):
         if answer:
@@ -65,7 +65,7 @@ def _continued(variant: Variant, sheet: AnswerSheet, marks: Sequence[Marked]) ->
         if each.points is None or any(
             (mark(variant, {name: text})[index].points or 0) > each.points for text in longer
         ):
-            yield name, f"The answer may go on in the cell under it, which was not marked: {_quoted(under)}"
+            yield name, f"The answer may continue in the cell under it, which was not marked: {_quoted(under)}"
 
 
 def _stray_cells(cells: Sequence[str]) -> dict[str, dict[str, list[str]]]:

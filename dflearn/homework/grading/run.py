@@ -23,7 +23,7 @@ from dflearn.progress import progress
 
 @dataclass(frozen=True)
 class GradedClass:
-    """`changes` has each student whose marks changed, and how. It is None for a first run.
+    """What a run gives. `changes` has each student whose marks changed, and how. It is None for a first run.
 
     `kept` are the students who have a result though they are not among the submissions.
     """
@@ -43,7 +43,7 @@ def grade_class(
     drop: Collection[str] = (),
     drop_others: bool = False,
 ) -> GradedClass:
-    """With `release`, the feedback pages give the keys away.
+    """Grades the submissions, and writes the results. With `release`, the feedback pages give the keys away.
 
     Earlier results stay, but for the students in `drop`, or with `drop_others` all who are not among the submissions.
     """

@@ -21,7 +21,7 @@ class NotGraded(DflearnError):
 
 
 def only_sheet(key: Key, files: Sequence[Entry]) -> AnswerSheet:
-    """Copies with the same answers are one notebook. A blank handout and one for something else are passed over."""
+    """Picks the notebook. Copies with the same answers are one. A blank or unrelated handout is passed over."""
     candidates = [entry for entry in files if entry.is_notebook or (entry.refusal and not entry.open)]
     if not files:
         raise NotGraded(Status.MISSING, "Nothing was handed in.")

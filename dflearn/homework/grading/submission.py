@@ -16,7 +16,7 @@ from dflearn.views.words import clipped
 
 
 def grade(key: Key, submission: Submission, grade_outdated: bool = False) -> Result:
-    """With `grade_outdated`, a handout that asked something else is marked against this key all the same."""
+    """One student's result. With `grade_outdated`, a handout that asked something else is marked all the same."""
     try:
         sheet = only_sheet(key, submission.entries)
     except NotGraded as refusal:

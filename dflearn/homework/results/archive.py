@@ -106,7 +106,7 @@ def encoded(archive: dict[str, Work]) -> bytes:
 
 
 def parsed(content: bytes) -> dict[str, Work]:
-    """By student. `content` must be as `encoded` gave it."""
+    """Each student's work. `content` must be as `encoded` gave it."""
     data = json.loads(content)
     if (format := data[_FORMAT_FIELD]) != FORMAT:
         raise DflearnError(f"{FILE_NAME} has format {format}, and this dflearn reads {FORMAT}. Upgrade it.")

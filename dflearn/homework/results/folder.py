@@ -11,7 +11,7 @@ from dflearn.files.publishing import Draft, digest_at
 
 
 def publish(files: Draft, ours: Mapping[str, str], is_first_run: bool) -> dict[str, str]:
-    """`ours` has the digests of the files that may go. Gives the name under which each edited file is kept."""
+    """Replaces the files whose digests are in `ours`. Gives the name under which each edited file is kept."""
     found = {name: digest_at(files.folder / name) for name in (*files.digests, *filter(is_inside, ours))}
     edited = [name for name, new in files.digests.items() if found[name] not in (None, new, ours.get(name))]
     if edited and is_first_run:

@@ -24,7 +24,7 @@ Row = dict[str, str]
 
 @dataclass
 class MarksFile:
-    """`unused` rows hold a person's work for which there is now no student or no answer. They are never dropped."""
+    """Reads and writes marks.csv. `unused` rows, for which there is now no student or answer, are never dropped."""
 
     key: Key
     results: Sequence[Result]
@@ -111,7 +111,7 @@ class _Names:
         self._names = dict.fromkeys(names)
 
     def meant(self, written: str, ref: str | None) -> str | None:
-        """None if the row has a ref, and what that stands for is gone."""
+        """The name that a cell means. None if the row has a ref, and what that stands for is gone."""
         name = self._written_as(written, ref)
         return name and self._renamed.get(name, name)
 
@@ -146,7 +146,7 @@ def _edited_rows(data: bytes) -> Iterator[tuple[int, Row]]:
         decode(data, FILE_NAME), FILE_NAME, lambda cells: {"student", "question", "mark"} <= set(cells)
     )
     if table is None:
-        raise DflearnError(f"{FILE_NAME} needs the columns student, question and mark. Mend it, or move it away.")
+        raise DflearnError(f"{FILE_NAME} needs the columns student, question and mark. Fix it, or move it away.")
     ours = {heading(name): name for name in _COLUMNS}
     header = [ours.get(heading(cell), cell.strip()) for cell in table.rows[table.top]]
     if repeated := [name for name in header if name and header.count(name) > 1]:

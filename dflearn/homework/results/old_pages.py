@@ -40,7 +40,7 @@ class OldPage:
 
     @classmethod
     def read(cls, html: str, row: Score, is_unedited: bool) -> "OldPage | None":
-        """None unless it holds the answers that `row` has the fingerprints of.
+        """Parses a page. None unless it holds the answers that `row` has the fingerprints of.
 
         A page shows a tab as spaces, so one that `is_unedited` is believed without them.
         """

@@ -49,7 +49,7 @@ class ManualMark:
 
 @dataclass
 class Result:
-    """With no `variant`, nothing was marked, and `trouble` says why.
+    """One student's marks. With no `variant`, nothing was marked, and `trouble` says why.
 
     The student may read `problem` and `notes`. `remarks` can name other students, so they are for the instructor.
     `fingerprints` change when what a manual mark speaks of does. They and `manual` are by question id, or TOTAL.
@@ -85,13 +85,13 @@ class Result:
 
     @property
     def sum_of_points(self) -> float | None:
-        """None until it is complete: a part of a score would pass for the whole."""
+        """The sum, or None until it is complete: a part of a score would pass for the whole."""
         known = [points for points in self.points.values() if points is not None]
         return round(sum(known), 6) if known and len(known) == len(self.marked) else None
 
     @property
     def open_answers(self) -> list[Marked]:
-        """Those that a person should look at, and has not yet marked."""
+        """The answers that a person should look at, and has not yet marked."""
         return [each for each in self.marked if each.needs_a_person and self.by_hand(each.item.id) is None]
 
     @property

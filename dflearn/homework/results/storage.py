@@ -40,7 +40,7 @@ class Score:
 
 @dataclass(frozen=True)
 class StoredResults:
-    """`files` has the digest of every other file that the run wrote, by its path in the folder."""
+    """The content of results.json. `files` has the digest of every other file that the run wrote, by its path."""
 
     assignment: str
     title: str

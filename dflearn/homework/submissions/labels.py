@@ -19,7 +19,7 @@ _ANOTHER_USER_ID = re.compile(r"(\d+)_(\d+_.+|(?:text|link)\.html)")
 
 @dataclass(frozen=True)
 class Label:
-    """`numbers` has Moodle's number for the participant, or each number that may be Canvas's id for the user."""
+    """Who a file's name says that it is from. `numbers` has Moodle's number, or each possible Canvas user id."""
 
     system: Literal["canvas", "anonymous", "moodle", "own"]
     name: str
@@ -36,7 +36,7 @@ class Label:
 
 
 def lms_label(top: str, is_file: bool) -> Label | None:
-    """None unless Canvas or Moodle gave the file or folder its name."""
+    """Reads the name that Canvas or Moodle gave to a file or folder. None if neither did."""
     if found := _MOODLE.fullmatch(top):
         return Label("moodle", found["name"], (found["number"],) if found["number"] else ())
     if is_file and (found := _CANVAS_ANONYMOUS.fullmatch(top)):

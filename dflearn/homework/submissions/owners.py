@@ -14,7 +14,7 @@ _ID_IN_BRACKETS = re.compile(r"\((\d{2,})\)$")
 
 
 class Evidence(Enum):
-    """By a `GUESS`, the name is like theirs. With a `CONFLICT` it fits them, but the id says that it is not theirs."""
+    """Why a file seems a student's. By a `GUESS`, the name is like theirs. In a `CONFLICT` it fits, but the id not."""
 
     ID = auto()
     NAME = auto()
@@ -55,7 +55,7 @@ class Roster:
         return bool(self._everyone.by_id(text))
 
     def called(self, text: str) -> Match:
-        """By a name that the student or the instructor chose. `homework1-jdoe` and `jdoe (1)` are jdoe's."""
+        """Who is meant by a name that a person chose. `homework1-jdoe` and `jdoe (1)` are jdoe's."""
         for each in (text, self._additions.sub("", text)):
             students = self._everyone.by_id(each)
             if (match := Match(students, Evidence.ID) if students else self._named(each)).students:

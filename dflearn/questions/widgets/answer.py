@@ -17,7 +17,7 @@ from dflearn.views.widgets.base import Widget
 
 
 class Answer(Widget):
-    """`figure` is "full", "blank" (without the sets) or "none". With `points`, the answer is scored out of them."""
+    """Shows an answer beside a `figure`: "full", "blank" (no sets) or "none". With `points`, it is scored too."""
 
     script = "questions/widgets/static/answer.js"
     styles = ("questions/widgets/static/answer.css",)

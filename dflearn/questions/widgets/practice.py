@@ -26,7 +26,7 @@ _OPENING_COMMENT = re.compile(r"\s*/\*(?:(?!\*/).)*\*/[ \t]*\n", re.DOTALL)
 
 
 class Practice(WorkWidget):
-    """`answers` and `grades` run parallel to `questions`. A question is graded once, and then shows its solution."""
+    """A round of `questions`, with parallel `answers` and `grades`. Each is graded once, then shows its solution."""
 
     script = "questions/widgets/static/practice.js"
     styles = ("questions/widgets/static/practice.css",)
