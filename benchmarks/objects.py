@@ -18,14 +18,12 @@ from dflearn.subject import Subject
 from dflearn.topics.mutation.mutants import mutants
 from dflearn.topics.objects.findings import Comparison, Findings, Spread
 from dflearn.topics.objects.reports import comparison_table
-from dflearn.topics.objects.sequences.bench import Bench, Execution
-from dflearn.topics.objects.sequences.c_text import library
 from dflearn.topics.objects.sequences.catalogue import Catalogue
 from dflearn.topics.objects.sequences.generator import Generator
-from dflearn.topics.objects.sequences.guides import GUIDES, covered
-from dflearn.topics.objects.sequences.harness import harness
 from dflearn.topics.objects.sequences.recording import ENTRY, PREFIX
+from dflearn.topics.objects.sequences.runner import Execution, SequenceRunner
 from dflearn.topics.objects.sequences.steps import cost
+from dflearn.topics.objects.sequences.strategies import STRATEGIES, covered
 
 SEEDS = range(10)
 BUDGET = 1_000
@@ -75,17 +73,17 @@ def table_2(title: str, reports: dict[str, Findings]) -> None:
 def measure(name: str) -> dict[tuple[str, int], Result]:
     """For each suite and seed. A suite is shuffled once, so its first killer tells what any cut of it kills."""
     catalogue = Catalogue(dflearn.example(name).subject.analysis)
-    bench = Bench(catalogue, library(catalogue) + harness(catalogue))
+    runner = SequenceRunner(catalogue)
     suites, spent = {}, {}
-    keys = [(strategy, seed) for strategy in GUIDES for seed in SEEDS]
+    keys = [(strategy, seed) for strategy in STRATEGIES for seed in SEEDS]
     with progress(f"Generating for {name}", len(keys)) as advance:
         for strategy, seed in keys:
-            generator = Generator(bench, strategy, seed, BUDGET)
+            generator = Generator(runner, strategy, seed, BUDGET)
             generator.search(lambda: None)
             suites[strategy, seed], spent[strategy, seed] = generator.suite(), generator.calls
             Random(seed).shuffle(suites[strategy, seed])
             advance()
-    killers = first_killers(bench, suites)
+    killers = first_killers(runner, suites)
 
     def result(key: tuple[str, int], count: int) -> Result:
         tests, killed = suites[key][:count], sum(first is not None and first < count for first in killers[key])
@@ -101,15 +99,15 @@ def measure(name: str) -> dict[tuple[str, int], Result]:
     return found
 
 
-def first_killers(bench: Bench, suites: dict[tuple, list[Execution]]) -> dict[tuple, list[int | None]]:
+def first_killers(runner: SequenceRunner, suites: dict[tuple, list[Execution]]) -> dict[tuple, list[int | None]]:
     """For each suite and mutant, the first test that faults or fails an assertion."""
-    analysis = bench.runner.executable.analysis
+    analysis = runner.analysis
     functions = [function for function in analysis.calls.functions if not function.name.startswith(PREFIX)]
     subject = Subject.of_text(analysis.module.source.text, Conventions(), ENTRY, analysis.module.source.path)
     changed, found = mutants(subject, functions=[function.name for function in functions]), defaultdict(list)
     with progress("Running mutants", len(changed)) as advance:
         for mutant in changed:
-            version = Bench(bench.catalogue, mutant.text)
+            version = SequenceRunner(runner.catalogue, mutant.text)
             within = next(it.name for it in functions if it.span.start <= mutant.span.start < it.span.end)
             for key, suite in suites.items():
                 reaching = (it for it in enumerate(suite) if any(within in entered for entered in it[1].entered))
@@ -149,7 +147,7 @@ def report(results: dict[str, dict[tuple[str, int], Result]]) -> None:
         return [getattr(results[name][label, seed], field) for seed in SEEDS]
 
     rows = []
-    for label in [*GUIDES, *CUTS]:
+    for label in [*STRATEGIES, *CUTS]:
         scores = [summary(values(name, label), 1) for name in results]
         counts = [summary(values("all", label, field)) for field in ("spent", "tests", "calls", "targets")]
         rows.append(" | ".join([label, *scores, *counts]))

@@ -36,8 +36,8 @@ if TYPE_CHECKING:
     from dflearn.topics.experiments.reports import Compared, Experiment, Separation
     from dflearn.topics.mutation.mutants import Mutant, Names
     from dflearn.topics.mutation.reports import MutationReport
-    from dflearn.topics.objects.results import ObjectReport
-    from dflearn.topics.objects.sequences.generation import Sequences
+    from dflearn.topics.objects.reports import ObjectReport
+    from dflearn.topics.objects.sequences.reports import Sequences
     from dflearn.topics.objects.widget import HeapWidget
     from dflearn.views.figure import Figure
     from dflearn.views.widgets.explorer import Explorer
@@ -302,7 +302,7 @@ class Program:
 
     def objects(self, tests: Tests = (), *, steps: int = limits.STEPS) -> "ObjectReport":
         """How data flows between the methods of structs in these runs, beside what declared types show."""
-        from dflearn.topics.objects.results import observe
+        from dflearn.topics.objects.reports import observe
 
         return observe(self.subject, self._given.tests(tests, steps), steps)
 
@@ -310,7 +310,7 @@ class Program:
         self, strategy: str = "dataflow", *, seed: int = 0, budget: int = limits.SEQUENCE_CALLS
     ) -> "Sequences":
         """Tests that call the methods of structs, guided by "dataflow", "branch" or "random". `budget` counts calls."""
-        from dflearn.topics.objects.sequences.generation import generate
+        from dflearn.topics.objects.sequences.reports import generate
 
         return generate(self.subject, strategy, seed, budget)
 
@@ -394,10 +394,9 @@ class Program:
 
     def heap(self, test: Test = "", *, step: int | None = None) -> "HeapWidget":
         """Step through a run as boxes and arrows, and see which owners each write defines."""
-        from dflearn.topics.objects.results import runner_for
         from dflearn.topics.objects.widget import HeapWidget
 
-        return HeapWidget(self.subject, runner_for(self.subject), written(test), step)
+        return HeapWidget(self.subject, written(test), step)
 
     def rounds(self, function: str | None = None) -> "Rounds":
         """Step through the rounds of reaching definitions."""

@@ -7,7 +7,6 @@ from os import PathLike
 from typing import TYPE_CHECKING
 
 from dflearn.coverage.measure import Coverage
-from dflearn.errors import DflearnError
 from dflearn.files import write_file
 from dflearn.flow.pairs import Pair
 from dflearn.flow.paths import Listing, Path
@@ -90,12 +89,9 @@ class Report(Displayed, Coverage):
 
     def to_property(self) -> str:
         """The query or criterion as the text of a Test-Comp .prp file."""
-        from dflearn.topics.test_comp.writing import coverage_property
+        from dflearn.topics.test_comp.writing import to_property
 
-        if (text := coverage_property(self.subject, self.criterion)) is None:
-            advice = "Use a query, or all-nodes, all-edges or condition."
-            raise DflearnError(f"Test-Comp has no coverage property for {self.criterion}. {advice}")
-        return text + "\n"
+        return to_property(self.subject, self.criterion)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the tests: to a .csv as a table, to a .c as a driver, to a .zip for Test-Comp, else one on each line.

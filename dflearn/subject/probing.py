@@ -5,7 +5,6 @@ from itertools import islice
 
 from dflearn.fql.query import Query
 from dflearn.runtime.sampling import Sampler
-from dflearn.runtime.trace import Runner
 from dflearn.subject import Subject
 from dflearn.subject.boundaries import BoundarySearch, Observer
 
@@ -17,10 +16,10 @@ def probing_tests(subject: Subject, given: Sequence[str] = ()) -> list[str]:
 
     All of them end and meet the precondition. Those that do not fault come first, and short ones before long.
     """
-    assert isinstance(subject.runner, Runner) and subject.analysis
-    tests = [*given, *islice(Sampler(subject.runner, 0).tests(), _SAMPLES)]
+    runner = subject.runnable("Probing")
+    tests = [*given, *islice(Sampler(runner, 0).tests(), _SAMPLES)]
     trials = BoundarySearch(
-        subject, [Observer(Query(subject.analysis, "cover @CONDITIONEDGE", subject.language))], tests
+        subject, [Observer(Query(runner.analysis, "cover @CONDITIONEDGE", subject.language))], tests
     )
     trials.search(_TRIES)
     rows = {test: row for test in (*tests, *trials.telling(_NEAR_BORDERS)) if (row := trials.rows[test])}

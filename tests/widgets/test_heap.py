@@ -64,12 +64,12 @@ def at_write(widget, line):
 def rows(widget, name):
     """Each label of a box, with its value."""
     scene = widget.scene
-    (box,) = (box for box in scene.cast.boxes.values() if box.rows[0].label == name)
+    (box,) = (box for box in scene.diagram.boxes.values() if box.rows[0].label == name)
     return [(row.label, value) for row, value in zip(box.rows, scene.values[box.key], strict=True)]
 
 
 def ends(widget, arrows):
-    return {tuple(widget.scene.cast.boxes[spot.box].rows[0].label for spot in arrow) for arrow in arrows}
+    return {tuple(widget.scene.diagram.boxes[spot.box].rows[0].label for spot in arrow) for arrow in arrows}
 
 
 def active(widget):
@@ -161,7 +161,7 @@ def test_arrays_embedded_structs_and_function_pointers():
     assert rows(widget, "house")[1:] == [("rooms", "&rooms[0]"), ("rule", "twice()"), ("other", "NULL")]
     assert rows(widget, "rooms")[-4:] == [("[2]", "?"), ("[3…49]", ""), ("[50]", "4"), ("[51…99]", "")]
     (cell,) = widget.scene.cells
-    assert widget.scene.cast.boxes[cell.box].rows[cell.row].label == "[50]"
+    assert widget.scene.diagram.boxes[cell.box].rows[cell.row].label == "[50]"
     widget.forward("write")
     assert ("name", '"<b>&"') in rows(widget, "rooms")
     assert '"<b>&"' in "".join(ElementTree.fromstring(widget.step_view["svg"]).itertext())
@@ -169,7 +169,7 @@ def test_arrays_embedded_structs_and_function_pointers():
     assert widget.sentence == (
         "Line 12 defines Door.open of rooms[1].door, Room.door.open of rooms[1], House.rooms.door.open of house."
     )
-    box = widget.scene.cast.boxes[cell.box]
+    box = widget.scene.diagram.boxes[cell.box]
     assert [box.rows[owner.spot.row].label for owner in widget.scene.owners[:2]] == ["door", "[1]"]
 
 
@@ -226,7 +226,7 @@ def test_a_big_heap_shows_the_part_in_use():
     widget.back("write")
     scene = widget.scene
     assert len(scene.values) == limits.HEAP_BOXES == 100 - scene.more_boxes
-    assert [scene.cast.boxes[cell.box].rows[0].label for cell in scene.cells] == ["heap@6#99"]
+    assert [scene.diagram.boxes[cell.box].rows[0].label for cell in scene.cells] == ["heap@6#99"]
     assert len(scene.owners) + scene.more_owners == 99
 
 

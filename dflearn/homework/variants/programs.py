@@ -36,7 +36,7 @@ class Draft:
     def flaws(self) -> Counter[str]:
         """Its anomalies. A graph with no program has only definitions and uses that are in no pair."""
         flow = self.subject.flow
-        if self.subject.source:
+        if self.subject.analysis:
             return Counter(anomaly.kind for anomaly in self.subject.anomalies)
         paired = {(pair.var, id) for pair in flow.pairs for id in (pair.definition, -pair.use)}
         ends = ((o.kind, (o.var, o.node.id if o.kind == "def" else -o.node.id)) for o in flow.accesses)
@@ -88,7 +88,7 @@ def _step(base: Draft, draft: Draft, random: Random) -> Draft | None:
 
 def _resembles(draft: Draft, base: Draft) -> bool:
     mine, theirs = draft.subject, base.subject
-    finishing = [run.trace.test for run in base.samples if theirs.source and not run.trace.fault]
+    finishing = [run.trace.test for run in base.samples if theirs.analysis and not run.trace.fault]
     return (
         abs(len(mine.flow.nodes) - len(theirs.flow.nodes)) <= 1
         and abs(len(mine.flow.pairs) - len(theirs.flow.pairs)) <= max(2, _PAIRS_APART * len(theirs.flow.pairs))

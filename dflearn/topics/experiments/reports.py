@@ -1,7 +1,5 @@
 """What users ask for about criteria, as results that display themselves: comparisons, separations and experiments."""
 
-import csv
-import io
 from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -18,7 +16,7 @@ from dflearn.coverage.goals import Goal
 from dflearn.coverage.measure import Coverage, percent
 from dflearn.coverage.verdicts import Feasible, Infeasible, evident
 from dflearn.errors import DflearnError
-from dflearn.files import write_file
+from dflearn.files import tables, write_file
 from dflearn.subject import Subject
 from dflearn.suites.table import as_text
 from dflearn.topics.experiments import plot
@@ -267,11 +265,8 @@ class Experiment(Displayed):
 
     def to_csv(self) -> str:
         """The rows, without their tests."""
-        text, columns = io.StringIO(), ["criterion", "draw", "kind", "size", "killed", "score", "faults"]
-        writer = csv.DictWriter(text, columns, extrasaction="ignore", lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(row | {"criterion": as_text(row["criterion"])} for row in self.rows)
-        return text.getvalue()
+        columns = ["criterion", "draw", "kind", "size", "killed", "score", "faults"]
+        return tables.written([columns, *([as_text(str(row[name])) for name in columns] for row in self.rows)])
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the plot to a .svg, or the rows to a .csv."""

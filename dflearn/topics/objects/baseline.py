@@ -16,10 +16,10 @@ from dflearn.ir import code, values
 from dflearn.ir.analysis.call_graph import in_flow_order
 from dflearn.ir.types import VOID, Pointer, Struct, Type
 from dflearn.ir.values import Place, Site, Storage, Value, Variable
-from dflearn.topics.objects.classes import Classes
-from dflearn.topics.objects.facts import LONGEST_PATH, Access, Facts, Path, Spot, blurred, merged
+from dflearn.topics.objects.classes import Classes, callee
+from dflearn.topics.objects.facts import LONGEST_PATH, Access, Facts, Location, Path, blurred, merged
 from dflearn.topics.objects.heap import scalar_of
-from dflearn.topics.objects.states import Field, Way
+from dflearn.topics.objects.ways import Field, Way
 
 Arguments = tuple[frozenset[Way], ...]
 
@@ -38,7 +38,10 @@ class _Group:
 
 
 class Baseline:
-    """A function is analysed once for each set of ways that its arguments can have, and recursion as one call."""
+    """A context-sensitive analysis by summaries: one for each set of ways that a function's arguments can have.
+
+    Functions that call each other count as one call.
+    """
 
     def __init__(self, classes: Classes) -> None:
         self.named: set[tuple[int, frozenset[Way]]] = set()
@@ -48,7 +51,10 @@ class Baseline:
         self._summaries: dict[tuple[str, Arguments], Facts] = {}
         self._groups: list[_Group] = []
         self._depth = 0
-        callees = {name: sorted(set(_callees(it)) & self._functions.keys()) for name, it in self._functions.items()}
+        callees = {
+            name: sorted(self._functions.keys() & map(callee, it.instructions()))
+            for name, it in self._functions.items()
+        }
         self._reached_from = cache(lambda name: set(reverse_postorder([name], callees.__getitem__)))
         self._assigned: set[Path] = {
             (place.variable,)
@@ -66,7 +72,7 @@ class Baseline:
         return {it.name: self._summary(it, (frozenset(),) * len(it.parameters)) for it in methods}
 
     def _summary(self, function: code.Function, arguments: Arguments) -> Facts:
-        """Recursion is settled by going round until nothing changes."""
+        """The function's effect with these arguments. Recursion is iterated to a fixed point."""
         if (context := (function.name, arguments)) not in self._summaries:
             if len(self._summaries) >= limits.STATIC_CONTEXTS:
                 raise _beyond(limits.STATIC_CONTEXTS, "calling contexts")
@@ -113,7 +119,7 @@ class Baseline:
 
     def _after(self, instruction: code.Instruction, facts: Facts) -> Facts:
         for load in instruction.reads():
-            facts = facts.using(self._accesses(load.site, self._spot(load.place, facts), load.type))
+            facts = facts.using(self._accesses(load.site, self._location(load.place, facts), load.type))
         match instruction:
             case code.Assign(place=values.Named(variable=variable)) if variable.storage is not Storage.STATIC:
                 if not isinstance(variable.type, Pointer):
@@ -121,9 +127,8 @@ class Baseline:
                 pointers = {**facts.pointers, variable: self._target(instruction.value, facts).ways}
                 return replace(facts.moving({(variable,)}), pointers=pointers)
             case code.Assign():
-                made = list(
-                    self._accesses(instruction.site, self._spot(instruction.place, facts), instruction.place.type)
-                )
+                place = instruction.place
+                made = list(self._accesses(instruction.site, self._location(place, facts), place.type))
                 return facts.defining(made, frozenset(access.path for access in made) - {()})
             case code.Return(value=Value() as value):
                 return replace(facts, returned=self._target(value, facts).ways)
@@ -136,19 +141,19 @@ class Baseline:
     def _library_call(self, call: code.LibraryCall, facts: Facts) -> Facts:
         def through(effects: dict[int, code.ArgumentEffect]) -> Iterator[Access]:
             for index, effect in effects.items():
-                spot = self._target(call.arguments[index], facts)._replace(path=())
-                yield from self._accesses(effect.site, spot, effect.type)
+                location = self._target(call.arguments[index], facts)._replace(path=())
+                yield from self._accesses(effect.site, location, effect.type)
 
         made = list(through(call.definitions))
         if call.allocates and call.allocates.role is values.Role.DEFINITION:
-            made += self._accesses(call.allocates, Spot(), call.element)
+            made += self._accesses(call.allocates, Location(), call.element)
         return facts.using(through(call.uses)).defining(made, frozenset())
 
-    def _call(self, call: code.Call, callee: code.Function, facts: Facts) -> Facts:
-        passed = dict(zip(callee.parameters, (self._target(it, facts) for it in call.arguments), strict=False))
-        is_recursive = call.statement.function in self._reached_from(callee.name)
+    def _call(self, call: code.Call, called: code.Function, facts: Facts) -> Facts:
+        passed = dict(zip(called.parameters, (self._target(it, facts) for it in call.arguments), strict=False))
+        is_recursive = call.statement.function in self._reached_from(called.name)
         self._groups[-1].is_recursive |= is_recursive
-        summary = (self._in_group if is_recursive else self._summary)(callee, tuple(it.ways for it in passed.values()))
+        summary = (self._in_group if is_recursive else self._summary)(called, tuple(it.ways for it in passed.values()))
 
         def here(path: Path) -> Path:
             if not path or not isinstance(root := path[0], Variable) or root not in passed:
@@ -159,63 +164,60 @@ class Baseline:
 
         def outliving(accesses: frozenset[Access]) -> Iterator[Access]:
             for access in accesses:
-                spot = passed.get(access.path[0]) if access.path and isinstance(access.path[0], Variable) else None
-                if not (spot and spot.is_local and "*" not in access.path[2:]):
+                location = passed.get(access.path[0]) if access.path and isinstance(access.path[0], Variable) else None
+                if not (location and location.is_local and "*" not in access.path[2:]):
                     yield access._replace(path=here(access.path))
 
         facts = facts.using(outliving(summary.uses))
         facts = facts.defining(list(outliving(summary.definitions)), frozenset(map(here, summary.written)) - {()})
         return replace(facts, pointers={**facts.pointers, call.result: summary.returned}) if call.result else facts
 
-    def _accesses(self, site: Site | None, spot: Spot, type: Type) -> Iterator[Access]:
+    def _accesses(self, site: Site | None, location: Location, type: Type) -> Iterator[Access]:
         """An access of a struct is one of each of its fields."""
-        if site is None or spot.is_local:
+        if site is None or location.is_local:
             return
         if isinstance(struct := scalar_of(type), Struct):
-            spot = spot if struct is type else spot._replace(path=())
+            location = location if struct is type else location._replace(path=())
             for member in struct.members.values():
-                yield from self._accesses(site, self._member(spot, struct, member.name), member.type)
+                yield from self._accesses(site, self._member(location, struct, member.name), member.type)
         else:
-            self.named.add((site.id, spot.ways))
-            yield Access(site.id, spot.ways, spot.path)
+            self.named.add((site.id, location.ways))
+            yield Access(site.id, location.ways, location.path)
 
-    def _member(self, spot: Spot, struct: Struct, name: str) -> Spot:
-        owners = () if spot.is_local else (*spot.ways, self._classes.itself(struct))
-        return Spot(frozenset(way.then(Field(struct, name)) for way in owners), spot.further(name), spot.is_local)
+    def _member(self, location: Location, struct: Struct, name: str) -> Location:
+        owners = () if location.is_local else (*location.ways, self._classes.itself(struct))
+        return Location(
+            frozenset(way.then(Field(struct, name)) for way in owners), location.further(name), location.is_local
+        )
 
-    def _spot(self, place: Place, facts: Facts) -> Spot:
+    def _location(self, place: Place, facts: Facts) -> Location:
         match place:
             case values.Named(variable=variable):
                 is_global = variable.storage is Storage.STATIC
-                return Spot(path=(variable,) * is_global, is_local=not is_global)
+                return Location(path=(variable,) if is_global else (), is_local=not is_global)
             case values.MemberOf(base=Place(type=Struct() as struct)):
-                return self._member(self._spot(place.base, facts), struct, place.member.name)
+                return self._member(self._location(place.base, facts), struct, place.member.name)
             case values.Element():
-                return self._spot(place.base, facts)._replace(path=())
+                return self._location(place.base, facts)._replace(path=())
         assert isinstance(place, values.Pointee)
         return self._target(place.pointer, facts)
 
-    def _target(self, pointer: Value, facts: Facts) -> Spot:
+    def _target(self, pointer: Value, facts: Facts) -> Location:
         """What a value points to, as far as declared types show it."""
         match pointer:
             case values.Address():
-                return self._spot(pointer.place, facts)
+                return self._location(pointer.place, facts)
             case values.Offset():
                 return self._target(pointer.pointer, facts)._replace(path=())
             case values.Convert(type=Pointer(target=wanted)) if not isinstance(wanted, Struct):
                 return self._target(pointer.operand, facts)._replace(path=())
             case values.Load(type=Pointer(), place=values.Named(variable=it)) if it.storage is not Storage.STATIC:
                 is_followed = it.storage is Storage.LOCAL and not it.is_addressed
-                return Spot(facts.pointers.get(it, frozenset()), (it, "*") * is_followed)
+                return Location(facts.pointers.get(it, frozenset()), (it, "*") if is_followed else ())
             case values.Load(type=Pointer(target=wanted)) if wanted is not VOID:
-                holder = self._spot(pointer.place, facts)
-                return Spot(frozenset(way.then(True) for way in holder.ways), holder.further("*"))
-        return Spot()
-
-
-def _callees(function: code.Function) -> Iterator[str]:
-    calls = (it.callee for it in function.instructions() if isinstance(it, code.Call))
-    return (callee.name for callee in calls if isinstance(callee, values.FunctionAddress))
+                holder = self._location(pointer.place, facts)
+                return Location(frozenset(way.then(True) for way in holder.ways), holder.further("*"))
+        return Location()
 
 
 def _beyond(limit: int, of: str) -> DflearnError:

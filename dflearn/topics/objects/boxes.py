@@ -10,9 +10,9 @@ from dflearn.ir.analysis.regions import Kind
 from dflearn.ir.types import CHAR, Array, Pointer, Struct, Type
 from dflearn.runtime.memory import OFFSET_BITS, Object
 from dflearn.runtime.testcase import quoted
-from dflearn.topics.objects.graph import Part
 from dflearn.topics.objects.heap import key_of
-from dflearn.topics.objects.outline import Outline, Stretch
+from dflearn.topics.objects.outline import Outline, Segment
+from dflearn.topics.objects.ownership import Part
 from dflearn.topics.objects.steps import Stepper
 
 _MOST_ROWS = 32
@@ -65,17 +65,17 @@ class Box:
         return [Spot(self.key, index) for index, row in rows if not row.heading and row.start < end and start < row.end]
 
 
-class Cast:
-    """Every box and arrow that a stretch of the run shows at some time. What it touches comes first."""
+class Diagram:
+    """Every box and arrow that a segment of the run shows at some time. What it accesses comes first."""
 
-    def __init__(self, outline: Outline, stretch: Stretch) -> None:
-        self.stretch = stretch
+    def __init__(self, outline: Outline, segment: Segment) -> None:
+        self.segment = segment
         self.boxes: dict[int, Box] = {}
         self.first_step: dict[int, int] = {}
-        self._room = limits.HEAP_BOXES - len(stretch.touched)
+        self._room = limits.HEAP_BOXES - len(segment.accessed)
         self._pointers: dict[tuple[Spot, int, Type], None] = {}
         self._addresses: dict[int, int] = {}
-        outline.replayed(stretch.steps, self._look)
+        outline.replayed(segment.steps, self._look)
         self.arrows = list(dict.fromkeys(filter(None, (self.arrow(*pointer) for pointer in self._pointers))))
 
     def spot_of(self, part: Part) -> Spot | None:
@@ -92,12 +92,12 @@ class Cast:
 
     def _look(self, machine: Stepper) -> None:
         objects, now = machine.memory.objects, len(machine.so_far) - 1
-        touched = [objects[key] for key in self.stretch.touched if key not in self.boxes and key in objects]
-        for object in touched:
+        accessed = [objects[key] for key in self.segment.accessed if key not in self.boxes and key in objects]
+        for object in accessed:
             if machine.is_visible(object) or any(event.part.object is object for event, _ in machine.accesses[-1:]):
                 self._add(machine, object, now)
         if self._room > 0:
-            others = (it for key, it in objects.items() if key not in self.boxes and key not in self.stretch.touched)
+            others = (it for key, it in objects.items() if key not in self.boxes and key not in self.segment.accessed)
             newest = reversed([it for it in others if machine.is_visible(it)])
             for object in sorted(newest, key=lambda it: it.region.kind is Kind.HEAP)[: self._room]:
                 self._add(machine, object, now)
@@ -108,7 +108,7 @@ class Cast:
     def _add(self, machine: Stepper, object: Object, now: int) -> None:
         if len(self.boxes) < limits.HEAP_BOXES:
             key = key_of(object)
-            self.boxes[key] = _box(machine, object, self.stretch.touched.get(key, ()))
+            self.boxes[key] = _box(machine, object, self.segment.accessed.get(key, ()))
             self.first_step[key], self._addresses[key] = now, object.address
             self._measure(machine, object)
 
@@ -149,35 +149,35 @@ def value(machine: Stepper, object: Object, row: Row) -> str:
     return quoted(text) + ("" if zero or len(known) == row.end - row.start else "…") if known else "?"
 
 
-def _box(machine: Stepper, object: Object, touched: Collection[int]) -> Box:
+def _box(machine: Stepper, object: Object, accessed: Collection[int]) -> Box:
     root = machine.observer.heap.root(object)
     name, type = machine.name_of(root), root.type
-    rows = list(islice(_rows(machine, name, 0, 0, type, object.size, touched), _MOST_ROWS + 1))
+    rows = list(islice(_rows(machine, name, 0, 0, type, object.size, accessed), _MOST_ROWS + 1))
     if len(rows) > _MOST_ROWS:
         rows[_MOST_ROWS:] = [Row("…", 1, rows[_MOST_ROWS].start, object.size, None)]
     return Box(key_of(object), _PLACES.get(object.region.kind, f"in {object.region.function}"), tuple(rows))
 
 
 def _rows(
-    machine: Stepper, label: str, depth: int, start: int, type: Type, size: int, touched: Collection[int]
+    machine: Stepper, label: str, depth: int, start: int, type: Type, size: int, accessed: Collection[int]
 ) -> Iterator[Row]:
-    """An array of `char` is one row of text. A long array shows its first elements and some that are touched."""
+    """An array of `char` is one row of text. A long array shows its first elements and some that are accessed."""
     has_rows = isinstance(type, Struct) or (isinstance(type, Array) and type.element is not CHAR)
     yield Row(label, depth, start, start + size, type, _type_name(machine, type, size) if has_rows else "")
     if isinstance(type, Struct):
         for it in type.members.values():
-            yield from _rows(machine, it.name, depth + 1, start + it.offset, it.type, it.type.size, touched)
+            yield from _rows(machine, it.name, depth + 1, start + it.offset, it.type, it.type.size, accessed)
     elif has_rows and isinstance(type, Array):
         step, after = type.element.size, 0
         length = size // step
-        used = ((offset - start) // step for offset in touched if start <= offset < start + length * step)
+        used = ((offset - start) // step for offset in accessed if start <= offset < start + length * step)
         wanted = dict.fromkeys([*range(length if length <= _MOST_ELEMENTS else _FIRST_ELEMENTS), *used])
         for index in [*sorted(islice(wanted, _MOST_ELEMENTS)), length]:
             if index > after:
                 cut = f"[{after}]" if index == after + 1 else f"[{after}…{index - 1}]"
                 yield Row(cut, depth + 1, start + after * step, start + index * step, None)
             if index < length:
-                yield from _rows(machine, f"[{index}]", depth + 1, start + index * step, type.element, step, touched)
+                yield from _rows(machine, f"[{index}]", depth + 1, start + index * step, type.element, step, accessed)
             after = index + 1
 
 

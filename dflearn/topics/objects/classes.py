@@ -8,7 +8,7 @@ from dflearn.flow.worklist import reverse_postorder
 from dflearn.ir import code, values
 from dflearn.ir.types import Pointer, Struct, Type
 from dflearn.ir.values import Place, Term, Value
-from dflearn.topics.objects.states import Field, Way, Ways
+from dflearn.topics.objects.ways import Field, Way, Ways
 
 
 class Classes:
@@ -42,15 +42,15 @@ class Classes:
         return self._roots[struct]
 
     @cached_property
+    def _terms(self) -> list[Term]:
+        return list(values.terms_in(operand for it in self._instructions for operand in it.operands))
+
+    @cached_property
     def downcasts(self) -> frozenset[tuple[Type, Type]]:
         """Each two structs where the program casts a pointer to the first into one to the second, as to a subclass."""
-        casts = (term for it in self._instructions for term in _terms(it) if isinstance(term, values.Convert))
-        found = ((_pointee(cast), _uncast(cast.operand).type) for cast in casts)
-        return frozenset(
-            (source.target, wanted)
-            for wanted, source in found
-            if isinstance(wanted, Struct) and isinstance(source, Pointer) and source.target in bases(wanted)
-        )
+        casts = (term for term in self._terms if isinstance(term, values.Convert))
+        found = ((_pointee(_uncast(cast.operand)), _pointee(cast)) for cast in casts)
+        return frozenset((base, it) for base, it in found if base and isinstance(it, Struct) and base in bases(it))
 
     @cached_property
     def indexed(self) -> frozenset[Hashable]:
@@ -59,7 +59,7 @@ class Classes:
         for instruction in self._instructions:
             for holder, value in self._copies(instruction):
                 copied_from[holder].append(value if isinstance(value, str) else _holder(value))
-        moved = (term for it in self._instructions for term in _terms(it) if isinstance(term, values.Offset))
+        moved = (term for term in self._terms if isinstance(term, values.Offset))
         return frozenset(reverse_postorder([_holder(term.pointer) for term in moved], copied_from.__getitem__)) - {None}
 
     def _copies(self, instruction: code.Instruction) -> Iterator[tuple[Hashable, Value | str]]:
@@ -84,11 +84,12 @@ class Classes:
         return found
 
 
-def _terms(instruction: code.Instruction) -> Iterator[Term]:
-    pending = list(instruction.operands)
-    while pending:
-        yield (term := pending.pop())
-        pending += (term.place,) if isinstance(term, values.Load) else term.parts
+def callee(instruction: code.Instruction) -> str:
+    """The name of the program's function that it calls directly, if it does."""
+    match instruction:
+        case code.Call(callee=values.FunctionAddress(name=name)):
+            return name
+    return ""
 
 
 def _uncast(value: Value) -> Value:

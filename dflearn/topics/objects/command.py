@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 from click.core import ParameterSource
@@ -11,8 +12,10 @@ from dflearn.cli import json_forms
 from dflearn.cli.common import FILE, as_json, print_json, program_command
 from dflearn.cli.options import gathered, steps_option, test_options
 from dflearn.program.program import Program
-from dflearn.topics.objects.findings import Findings
-from dflearn.topics.objects.sequences.results import Generated
+
+if TYPE_CHECKING:
+    from dflearn.topics.objects.findings import Findings
+    from dflearn.topics.objects.sequences.reports import Sequences
 
 
 @program_command
@@ -42,19 +45,21 @@ def objects(
         if source(name) is not ParameterSource.DEFAULT:
             raise click.UsageError(f"--{name} {'does not go with' if generate else 'needs'} --generate.")
     report: Findings
+    more: json_forms.Json = {}
     if generate:
         report = program.generate_sequences(strategy, seed=seed, budget=budget)
+        more = _generation(report)
         if output:
             report.save(output)
     else:
         report = program.objects(gathered(program, test, tests, steps), steps=steps)
     if as_json:
-        print_json(_findings(report) | (_generation(report) if isinstance(report, Generated) else {}))
+        print_json(_findings(report) | more)
     else:
         click.echo(repr(report))
 
 
-def _generation(found: Generated) -> json_forms.Json:
+def _generation(found: "Sequences") -> json_forms.Json:
     """A test is its statements in C. `covers` has the targets of each."""
     return {
         "tests": [test.code for test in found.tests],
@@ -66,7 +71,7 @@ def _generation(found: Generated) -> json_forms.Json:
     }
 
 
-def _findings(found: Findings) -> json_forms.Json:
+def _findings(found: "Findings") -> json_forms.Json:
     return {
         "defs_at_exit": list(map(asdict, found.defs_at_exit)),
         "uses_at_entry": list(map(asdict, found.uses_at_entry)),

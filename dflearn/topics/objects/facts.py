@@ -5,14 +5,14 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from dflearn.ir.values import Variable
-from dflearn.topics.objects.states import Way
+from dflearn.topics.objects.ways import Way
 
 Path = tuple[Variable | str, ...]
 """A variable, and then members and "*". It is empty if it is not one cell."""
 LONGEST_PATH = 9
 
 
-class Spot(NamedTuple):
+class Location(NamedTuple):
     """Some memory, by the ways that lead to it. It `is_local` if it is gone when the function returns."""
 
     ways: frozenset[Way] = frozenset()

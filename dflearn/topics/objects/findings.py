@@ -10,7 +10,7 @@ from dflearn.topics.objects.baseline import Baseline
 from dflearn.topics.objects.classes import Classes
 from dflearn.topics.objects.facts import Facts
 from dflearn.topics.objects.running import Observed
-from dflearn.topics.objects.states import Way
+from dflearn.topics.objects.ways import Way
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from dflearn.ir.analysis.regions import Kind
 from dflearn.ir.types import UCHAR, VOID, Array, Pointer, Struct, Type
 from dflearn.runtime.memory import OFFSET_BITS, Memory, Object, codec
 from dflearn.topics.objects.classes import Classes
-from dflearn.topics.objects.graph import Graph, Part
-from dflearn.topics.objects.states import Field, Move
+from dflearn.topics.objects.ownership import OwnershipGraph, Part
+from dflearn.topics.objects.ways import Field, Move
 
 _BYTES = Array(UCHAR, None)
 _read_pointer = codec(Pointer(VOID)).unpack_from
@@ -35,7 +35,7 @@ class Heap:
     """
 
     def __init__(self, classes: Classes, memory: Memory, types: dict[int, Type]) -> None:
-        self.graph = Graph()
+        self.graph = OwnershipGraph()
         self._classes = classes
         self._objects = memory.objects
         self._types = types

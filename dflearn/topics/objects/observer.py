@@ -10,9 +10,9 @@ from dflearn.runtime.memory import Memory, Object
 from dflearn.runtime.sites import Sites
 from dflearn.runtime.tracker import CELLS_PER_STEP, ReadOrWrite, Tracker
 from dflearn.topics.objects.classes import Classes
-from dflearn.topics.objects.graph import Owners, Part
 from dflearn.topics.objects.heap import Cell, Heap, end_of, scalar_of
-from dflearn.topics.objects.states import Way
+from dflearn.topics.objects.ownership import Owners, Part
+from dflearn.topics.objects.ways import Way
 
 
 @dataclass(eq=False, slots=True)
@@ -59,7 +59,7 @@ class Event(NamedTuple):
 
 
 @dataclass
-class Seen:
+class Observations:
     """What is left of runs when instances are abstracted to their types. Each entry stands for all its ways."""
 
     at_exit: set[tuple[str, int, frozenset[Way]]] = field(default_factory=set)
@@ -84,7 +84,7 @@ class Observer(Tracker):
     ) -> None:
         super().__init__(sites, memory, took, None)
         self.heap = Heap(classes, memory, types)
-        self.seen = Seen()
+        self.seen = Observations()
         self._graph = self.heap.graph
         self._on_event = on_event
         self._serial = 0

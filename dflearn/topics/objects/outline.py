@@ -1,4 +1,4 @@
-"""A run's steps in stretches that each fit one picture, and the way back to any step."""
+"""A run's steps in segments that each fit one picture, and the way back to any step."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,15 +12,15 @@ from dflearn.topics.objects.steps import Paused, Stepper
 
 
 @dataclass(frozen=True)
-class Stretch:
-    """Steps that share one layout. `touched` has the objects that they use, each with the offsets of its accesses."""
+class Segment:
+    """Steps that share one layout. `accessed` has the objects that they use, each with the offsets of its accesses."""
 
     steps: range
-    touched: dict[int, dict[int, None]]
+    accessed: dict[int, dict[int, None]]
 
 
 class Outline:
-    """The steps of a run, in `stretches`. If it is not followed to its end, `cut` says why."""
+    """The steps of a run, in `segments`. If it is not followed to its end, `cut` says why."""
 
     def __init__(self, runner: ObjectRunner, test: str) -> None:
         self._runner, self._test = runner, test
@@ -29,7 +29,7 @@ class Outline:
         self.steps = tuple(machine.so_far)
         self.fault = machine.fault
         ends = [*(first for first, _ in self._starts[1:]), len(self.steps)]
-        self.stretches = [Stretch(range(at, end), it) for (at, it), end in zip(self._starts, ends, strict=True)]
+        self.segments = [Segment(range(at, end), it) for (at, it), end in zip(self._starts, ends, strict=True)]
 
     def replayed(self, steps: range, on_beat: Callable[[Stepper], object] = lambda machine: None) -> Stepper:
         """Runs are deterministic, so nothing is kept for each step. The machine is left at the last of these."""
@@ -56,16 +56,16 @@ class Outline:
         return machine
 
     def _note(self, machine: Stepper) -> None:
-        now, (first, touched) = len(machine.so_far) - 1, self._starts[-1]
-        is_full = len(touched) >= limits.HEAP_BOXES * 2 // 3 or len(self._links) >= limits.HEAP_BOXES * 2
+        now, (first, accessed) = len(machine.so_far) - 1, self._starts[-1]
+        is_full = len(accessed) >= limits.HEAP_BOXES * 2 // 3 or len(self._links) >= limits.HEAP_BOXES * 2
         if is_full and now > first and len(machine.accesses) < 2:
-            self._starts.append((now, touched := {}))
+            self._starts.append((now, accessed := {}))
             self._links = set()
         self._links.update(machine.links)
         for event, _ in machine.accesses[-1:]:
-            touched.setdefault(key_of(event.part.object), {})[event.offset] = None
+            accessed.setdefault(key_of(event.part.object), {})[event.offset] = None
         for key, object in machine.written.items():
             if not object.region.is_hidden:
-                touched.setdefault(key, {})
+                accessed.setdefault(key, {})
         if now >= limits.HEAP_STEPS and machine.so_far[-1].kind != "end":
             raise DflearnError(f"A run is shown only as far as step {limits.HEAP_STEPS:,}.")

@@ -1,16 +1,22 @@
-"""What the report on dynamic data flow says."""
+"""Dynamic data flow on objects as users ask for it: the report on some runs."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from dflearn.coverage.measure import percent
+from dflearn.progress import tracked
+from dflearn.runtime.testcase import within_limit
+from dflearn.subject import Subject
+from dflearn.topics.objects.classes import Classes
 from dflearn.topics.objects.findings import Comparison, Element, Findings, Spread, Target
+from dflearn.topics.objects.running import Observed, runner_for
+from dflearn.views.displayed import Displayed
 from dflearn.views.document import Column, Document, Part, Sentence, Table
 from dflearn.views.run_reports import NO_INPUT
 from dflearn.views.words import clipped, counted
 
-_MOST_FAULTS_NAMED = 5
+_SAMPLES, _MOST_FAULTS_NAMED = 20, 5
 _TEST_WIDTH = 60
 _FOOTER = (
     "A struct is a class, and a function whose first parameter points to it is one of its methods. "
@@ -18,8 +24,25 @@ _FOOTER = (
 )
 
 
-def report(findings: Findings, is_sampled: bool) -> Document:
-    return Document("Dynamic data flow on objects", tuple(_parts(findings, is_sampled)), _FOOTER)
+class ObjectReport(Displayed, Findings):
+    """The findings, as a result that displays itself."""
+
+    def __init__(self, classes: Classes, runs: Sequence[Observed], is_sampled: bool = False) -> None:
+        super().__init__(classes, runs)
+        self._is_sampled = is_sampled
+
+    def _document(self) -> Document:
+        return Document("Dynamic data flow on objects", tuple(_parts(self, self._is_sampled)), _FOOTER)
+
+
+def observe(subject: Subject, tests: Sequence[str], steps: int) -> ObjectReport:
+    """Runs the tests. With none, a program that reads nothing is run once, and any other on some sampled tests."""
+    runner, runs = runner_for(subject), []
+    chosen = within_limit(tests) or subject.sample_tests(_SAMPLES) or [""]
+    for test in tracked("Running tests", chosen):
+        subject.admit(test)
+        runs.append(runner.observe(test, steps))
+    return ObjectReport(runner.classes, runs, is_sampled=not tests and chosen != [""])
 
 
 def comparison_table(rows: Sequence[tuple[str, Comparison]], heading: str = "") -> Table:

@@ -1,43 +1,52 @@
 """Runs tests under the observer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, Self, TypeVar
 
 from dflearn import limits
 from dflearn.ir import code
 from dflearn.ir.analysis.analyse import ModuleAnalysis
 from dflearn.ir.analysis.regions import Kind, Region
-from dflearn.ir.types import Type
+from dflearn.ir.types import Pointer, Struct, Type
+from dflearn.ir.values import Storage, Variable
+from dflearn.runtime.executable import Executable
 from dflearn.runtime.frames import Frame
 from dflearn.runtime.inputs import Inputs
 from dflearn.runtime.machine import Fault, Machine
 from dflearn.runtime.memory import Memory, Object
 from dflearn.runtime.tracker import Flow, Tracker
+from dflearn.runtime.translation.functions import Translation, Translator
+from dflearn.subject import Subject
 from dflearn.topics.objects.classes import Classes
-from dflearn.topics.objects.graph import Part
-from dflearn.topics.objects.heap import key_of
-from dflearn.topics.objects.observer import Event, Observer, Seen
-from dflearn.topics.objects.scopes import ScopedExecutable
+from dflearn.topics.objects.heap import key_of, scalar_of
+from dflearn.topics.objects.observer import Event, Observations, Observer
+from dflearn.topics.objects.ownership import Part
 
 M = TypeVar("M", bound="ObservedMachine")
 
 
 class Observed(NamedTuple):
     test: str
-    seen: Seen
+    seen: Observations
     fault: Fault | None
 
 
 class ObjectRunner:
+    """Runs a program's tests, and sees how data flows between its methods."""
+
     def __init__(self, analysis: ModuleAnalysis) -> None:
         self.classes = Classes(analysis.module)
-        self.executable = ScopedExecutable(analysis)
+        self.executable = _ScopedExecutable(analysis)
         # With no field known, the translated code leaves every access to memory to the tracker.
         self.executable.sites.fields.clear()
 
     def observe(self, test: str, steps: int = limits.STEPS) -> Observed:
         machine = typed(lambda types: ObservedMachine(self, test, steps, types).play())
         return Observed(test, machine.observer.seen, machine.fault)
+
+
+def runner_for(subject: Subject) -> ObjectRunner:
+    return ObjectRunner(subject.runnable("Data flow on objects").analysis)
 
 
 def typed(run: Callable[[dict[int, Type]], M]) -> M:
@@ -47,7 +56,7 @@ def typed(run: Callable[[dict[int, Type]], M]) -> M:
 
 
 class ObservedMachine(Machine):
-    """With `on_event`, every access has its owners worked out."""
+    """The interpreter with an `Observer` as its tracker. With `on_event`, every access has its owners worked out."""
 
     def __init__(
         self,
@@ -93,12 +102,15 @@ class ObservedMachine(Machine):
         self, caller: Frame | None, call: code.Call | None, function: code.Function, arguments: tuple[Any, ...]
     ) -> None:
         super()._enter(caller, call, function, arguments)
-        if caller and function.name in self.classes.methods:
-            self.observer.entered(self.frame)
+        if caller:
+            self._note_call()
 
     def _set_up(self) -> None:
         """If the entry is a method, the test's objects are there before it is called."""
         super()._set_up()
+        self._note_call()
+
+    def _note_call(self) -> None:
         if self.frame.function.name in self.classes.methods:
             self.observer.entered(self.frame)
 
@@ -131,3 +143,35 @@ class _ObservedMemory(Memory):
             self._on_release(gone)
         self.allocations.pop(key_of(gone), None)
         super().release(gone)
+
+
+class _ScopedExecutable(Executable):
+    """The runtime keeps a block's structs until their function returns, so `on_letter` hears when each one dies."""
+
+    def translation(self, function: code.Function) -> Translation:
+        if function not in self._translations:
+            self._translations[function] = _ScopedTranslator(self.sites, function).translate()
+        return self._translations[function]
+
+
+class _ScopedTranslator(Translator):
+    def _report(self, edge: code.Transition) -> None:
+        for variable in _dying(edge):
+            self._script.emit(f"watch({self._expressions.objects[variable]})")
+        super()._report(edge)
+
+
+def _dying(edge: code.Transition) -> Iterator[Variable]:
+    """The variables of the blocks that an edge leaves, if they can own something outside themselves."""
+    if edge.target and edge.target.statement.kind != "exit":
+        staying = set(map(id, edge.target.statement.scopes))
+        for scope in edge.source.statement.scopes:
+            for it in () if id(scope) in staying else scope.values():
+                if isinstance(it, Variable) and it.storage is Storage.LOCAL and _has_a_pointer_field(it.type):
+                    yield it
+
+
+def _has_a_pointer_field(type: Type) -> bool:
+    struct = scalar_of(type)
+    fields = (scalar_of(member.type) for member in struct.members.values()) if isinstance(struct, Struct) else ()
+    return any(isinstance(field, Pointer) or _has_a_pointer_field(field) for field in fields)

@@ -16,13 +16,13 @@ from dflearn.runtime.frames import Frame
 from dflearn.runtime.memory import OFFSET_BITS
 from dflearn.topics.objects import boxes
 from dflearn.topics.objects.baseline import Baseline
-from dflearn.topics.objects.boxes import Arrow, Cast, Spot
-from dflearn.topics.objects.graph import Part
+from dflearn.topics.objects.boxes import Arrow, Diagram, Spot
 from dflearn.topics.objects.heap import end_of, key_of
 from dflearn.topics.objects.outline import Outline
+from dflearn.topics.objects.ownership import Part
 from dflearn.topics.objects.running import ObjectRunner
-from dflearn.topics.objects.states import Move, Way
 from dflearn.topics.objects.steps import Step, Stepper
+from dflearn.topics.objects.ways import Move, Way
 
 _MOST_OWNERS = 60
 _MOST_CALLS = 12
@@ -43,7 +43,7 @@ class Owner:
 
 
 @dataclass(frozen=True)
-class Held:
+class ActiveDefinition:
     """A line's active definition. `is_static` is set if it reaches the exit in hand: does the baseline agree?"""
 
     state: str
@@ -83,13 +83,13 @@ class Scene:
 
     index: int
     step: Step
-    cast: Cast
+    diagram: Diagram
     values: dict[int, tuple[str, ...]]
     gone: frozenset[int]
     arrows: frozenset[Arrow]
     cells: frozenset[Spot]
     owners: tuple[Owner, ...]
-    active: tuple[Held, ...]
+    active: tuple[ActiveDefinition, ...]
     calls: tuple[Call, ...]
     more_boxes: int
     more_owners: int
@@ -97,7 +97,7 @@ class Scene:
     has_more_active: bool
 
 
-class Film(Outline):
+class Playback(Outline):
     """The scenes of one test's run."""
 
     def __init__(self, runner: ObjectRunner, test: str) -> None:
@@ -106,29 +106,29 @@ class Film(Outline):
         found = ((method, it) for method, end in baseline.of_methods().items() for it in end.definitions)
         self._at_exit = {(method, way.name, sites[it.site].span.line) for method, it in found for way in it.ways}
         self._named = {(site, way.name) for site, ways in baseline.named for way in ways}
-        self._cast = cache(lambda number: Cast(self, self.stretches[number]))
+        self._diagram = cache(lambda number: Diagram(self, self.segments[number]))
 
     def scene(self, index: int) -> Scene:
         if not isinstance(index, int) or not -len(self.steps) <= index < len(self.steps):
             raise DflearnError(f"There is no step {index!r}: the steps go from 0 to {len(self.steps) - 1:,}.")
         index %= len(self.steps)
-        cast = self._cast(next(number for number, it in enumerate(self.stretches) if index in it.steps))
+        diagram = self._diagram(next(number for number, it in enumerate(self.segments) if index in it.steps))
         machine = self.replayed(range(index, index + 1))
         objects = machine.memory.objects
-        begun = {key: box for key, box in cast.boxes.items() if cast.first_step[key] <= index}
+        begun = {key: box for key, box in diagram.boxes.items() if diagram.first_step[key] <= index}
         live = {key: box for key, box in begun.items() if key in objects and machine.is_in_scope(objects[key])}
         pointers = (pointer for key, box in live.items() for pointer in boxes.pointers(box, objects[key]))
-        arrows = frozenset(filter(None, (cast.arrow(*pointer) for pointer in pointers)))
+        arrows = frozenset(filter(None, (diagram.arrow(*pointer) for pointer in pointers)))
         frames = list(_frames(machine.current))
         calls = tuple(_call(machine, frame) for frame in frames[:_MOST_CALLS])
         wanted = {it.target.box for it in arrows} | {it.box for call in calls for it in call.locals}
-        owners, more_owners = self._owners(machine, cast, arrows)
-        active, has_more_active = self._active(machine, cast)
+        owners, more_owners = self._owners(machine, diagram, arrows)
+        active, has_more_active = self._active(machine, diagram)
         accessed = ((live.get(key_of(event.part.object)), event.offset, end) for event, end in machine.accesses)
         return Scene(
             index,
             self.steps[index],
-            cast,
+            diagram,
             {key: tuple(boxes.value(machine, objects[key], row) for row in box.rows) for key, box in live.items()},
             frozenset(key for key in begun.keys() - live.keys() if key in wanted or begun[key].place == "heap"),
             arrows,
@@ -142,26 +142,27 @@ class Film(Outline):
             has_more_active,
         )
 
-    def _owners(self, machine: Stepper, cast: Cast, arrows: frozenset[Arrow]) -> tuple[tuple[Owner, ...], int]:
-        """Those with the shortest names come first."""
+    def _owners(self, machine: Stepper, diagram: Diagram, arrows: frozenset[Arrow]) -> tuple[tuple[Owner, ...], int]:
+        """The owners of the cells in hand, and how many are left out. The nearest of those drawn come first."""
         reached: dict[tuple[Part, str], list[tuple[Way, Part]]] = defaultdict(list)
         for event, _ in machine.accesses:
             for instance, way in event.owners:
                 reached[instance, way.name].append((way, event.part))
-        in_order = sorted(reached, key=lambda it: (it[1].count("."), it[0].object.address, it[0].offset))
+        in_order = sorted(reached, key=lambda it: (len(reached[it][0][0].fields), it[0].object.address, it[0].offset))
+        in_order.sort(key=lambda it: key_of(it[0].object) not in diagram.boxes)
         owners, joining = [], defaultdict(list)
         for arrow in arrows:
             joining[arrow.source.box, arrow.target.box].append(arrow)
-        for instance, state in sorted(in_order, key=lambda it: key_of(it[0].object) not in cast.boxes)[:_MOST_OWNERS]:
+        for instance, state in in_order[:_MOST_OWNERS]:
             ends = list(dict.fromkeys(reached[instance, state]))[:_MOST_OWNERS]
             links = {link for way, part in ends for link in _links(instance, way, part)}
             near = ((it, link) for link in links for it in joining[key_of(link[0].object), key_of(link[2].object)])
-            on_way = frozenset(arrow for arrow, link in near if _draws(cast, arrow, *link))
+            on_way = frozenset(arrow for arrow, link in near if _draws(diagram, arrow, *link))
             is_static = (machine.accesses[0][0].site, state) in self._named if machine.calls else None
-            owners.append(Owner(state, machine.name_of(instance), is_static, cast.spot_of(instance), on_way))
+            owners.append(Owner(state, machine.name_of(instance), is_static, diagram.spot_of(instance), on_way))
         return tuple(owners), len(reached) - len(owners)
 
-    def _active(self, machine: Stepper, cast: Cast) -> tuple[tuple[Held, ...], bool]:
+    def _active(self, machine: Stepper, diagram: Diagram) -> tuple[tuple[ActiveDefinition, ...], bool]:
         found = list(islice(machine.observer.active(), limits.HEAP_DEFINITIONS + 1))
         method, sites = machine.current.function.name, machine.classes.module.sites
         call = machine.calls[machine.current] if machine.so_far[-1].kind == "exit" else None
@@ -174,15 +175,15 @@ class Film(Outline):
             instance, state, line = key
             reaches = call is not None and any(it.serial >= call for it in grouped[key])
             held.append(
-                Held(
+                ActiveDefinition(
                     state,
                     machine.name_of(instance),
                     line,
                     tuple(sites[it.site].span for it in grouped[key]),
                     any((instance, state, it.site) in made for it in grouped[key]),
                     (method, state, line) in self._at_exit if reaches else None,
-                    cast.spot_of(instance),
-                    frozenset(filter(None, (cast.spot_of(it.part) for it in grouped[key]))),
+                    diagram.spot_of(instance),
+                    frozenset(filter(None, (diagram.spot_of(it.part) for it in grouped[key]))),
                 )
             )
         return tuple(held), len(found) > limits.HEAP_DEFINITIONS
@@ -207,9 +208,9 @@ def _links(instance: Part, way: Way, cell: Part) -> Iterator[tuple[Part, Move, P
         yield from ((source, move, at[0]) for (source, _), move in before[at] if at[0].outer is not source)
 
 
-def _draws(cast: Cast, arrow: Arrow, source: Part, move: Move, target: Part) -> bool:
+def _draws(diagram: Diagram, arrow: Arrow, source: Part, move: Move, target: Part) -> bool:
     """A subclass's own fields are reached by a pointer to its first member, which is outside them."""
-    tail, head = (cast.boxes[spot.box].rows[spot.row] for spot in arrow)
+    tail, head = (diagram.boxes[spot.box].rows[spot.row] for spot in arrow)
     arrives = move is not True or (head.start < end_of(target) and target.offset < head.end)
     return arrives and source.offset <= tail.start < end_of(source)
 

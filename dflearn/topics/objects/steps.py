@@ -164,18 +164,13 @@ class Stepper(ObservedMachine):
         if caller is None:
             self._ticks = map(self._begin, self._ticks)
         super()._enter(caller, call, function, arguments)
-        if caller:
-            self._count_call()
 
     def _out_of_scope(self, slot: Any) -> None:
         super()._out_of_scope(slot)
         self._declared.discard(key_of(self.frame.values[slot]))
 
-    def _set_up(self) -> None:
-        super()._set_up()
-        self._count_call()
-
-    def _count_call(self) -> None:
+    def _note_call(self) -> None:
+        super()._note_call()
         if self.frame.function.name in self.classes.methods:
             self.calls[self.frame] = self._calls_made = self._calls_made + 1
 

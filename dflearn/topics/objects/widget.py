@@ -9,11 +9,10 @@ import traitlets
 
 from dflearn.errors import DflearnError
 from dflearn.subject import Subject
-from dflearn.topics.objects import heap_figure
 from dflearn.topics.objects.boxes import Spot
-from dflearn.topics.objects.heap_figure import HeapFigure
-from dflearn.topics.objects.running import ObjectRunner
-from dflearn.topics.objects.scenes import Film, Scene
+from dflearn.topics.objects.figure import HeapFigure, heading, left_out, row_key, sentence
+from dflearn.topics.objects.running import runner_for
+from dflearn.topics.objects.scenes import Playback, Scene
 from dflearn.views.widgets import as_code
 from dflearn.views.widgets.explorer import views
 from dflearn.views.widgets.explorer.views import View
@@ -37,8 +36,8 @@ class HeapWidget(WorkWidget):
     run_view = traitlets.Dict().tag(sync=True)
     step_view = traitlets.Dict().tag(sync=True)
 
-    def __init__(self, subject: Subject, runner: ObjectRunner, test: str, step: int | None = None) -> None:
-        self._subject, self._runner = subject, runner
+    def __init__(self, subject: Subject, test: str, step: int | None = None) -> None:
+        self._subject, self._runner = subject, runner_for(subject)
         plain: View = views.program(subject) | {"nodes": [], "occurrences": [], "anomalies": []}
         super().__init__(program_view=plain, graph_view={"function": subject.entry})
         self.set_test(test or next(iter(subject.sample_tests(1)), ""))
@@ -51,11 +50,11 @@ class HeapWidget(WorkWidget):
 
     @property
     def last_step(self) -> int:
-        return len(self._film.steps) - 1
+        return len(self._playback.steps) - 1
 
     @property
     def sentence(self) -> str:
-        return heap_figure.sentence(self._film, self.scene)
+        return sentence(self._playback, self.scene)
 
     def set_test(self, test: str) -> None:
         """Run another test, and go to its first write."""
@@ -64,24 +63,24 @@ class HeapWidget(WorkWidget):
 
     def on_test(self, test: str) -> None:
         self._subject.admit(test)
-        self._film, self.test = Film(self._runner, test), test
+        self._playback, self.test = Playback(self._runner, test), test
         self._stops: dict[str, list[int]] = {kind: [] for kind in _STOPS}
-        for index, step in enumerate(self._film.steps):
+        for index, step in enumerate(self._playback.steps):
             self._stops.get(step.kind if step.block is None else "block", []).append(index)
-        fault = self._film.fault
+        fault = self._playback.fault
         with self.hold_sync():
             self.run_view = {
                 "test": test,
                 "last": self.last_step,
                 "stops": self._stops,
-                "warning": self._film.cut or (str(fault) if fault else ""),
+                "warning": self._playback.cut or (str(fault) if fault else ""),
             }
             self.go_to(next(iter(self._stops["write"]), 0))
 
     def go_to(self, step: int) -> None:
         """Steps count from 0, and -1 is the last."""
-        self.scene = self._film.scene(step)
-        self.step_view = _view(self._film, self.scene)
+        self.scene = self._playback.scene(step)
+        self.step_view = _view(self._playback, self.scene)
 
     def forward(self, to: str | None = None) -> None:
         """One step, or to the next "write", "read", "block" or "exit" of a method. If there is none, it stays."""
@@ -92,7 +91,7 @@ class HeapWidget(WorkWidget):
 
     def draw(self, path: str | PathLike[str] | None = None, *, step: int | None = None) -> HeapFigure:
         """A still figure of a step, by default the one in hand. It is saved if `path` is given."""
-        figure = HeapFigure(self._film, self.scene if step is None else self._film.scene(step))
+        figure = HeapFigure(self._playback, self.scene if step is None else self._playback.scene(step))
         if path is not None:
             figure.save(Path(path))
         return figure
@@ -127,9 +126,9 @@ class HeapWidget(WorkWidget):
         return self._stops[kind] if kind else range(self.last_step + 1)
 
 
-def _view(film: Film, scene: Scene) -> View:
+def _view(playback: Playback, scene: Scene) -> View:
     """Whatever can be pointed at has `marks`: the boxes, rows, arrows and spans of source that stand for it."""
-    step, keys = scene.step, {arrow: index for index, arrow in enumerate(scene.cast.arrows)}
+    step, keys = scene.step, {arrow: index for index, arrow in enumerate(scene.diagram.arrows)}
     listed = sorted(scene.active, key=lambda held: not (held.is_new or held.reaches_exit))[:_MOST_LISTED]
     instances: dict[tuple[str, Spot | None], list[View]] = {}
     for held in filter(set(listed).__contains__, scene.active):
@@ -144,14 +143,14 @@ def _view(film: Film, scene: Scene) -> View:
         )
     return {
         "step": scene.index,
-        "kind": "fault" if step.kind == "end" and film.fault else step.kind,
+        "kind": "fault" if step.kind == "end" and playback.fault else step.kind,
         "spans": views.offsets([step.span]),
         "statement": views.offsets([scene.calls[0].span]),
-        "layout": scene.cast.stretch.steps.start,
-        "svg": HeapFigure(film, scene, compact=True).svg,
+        "layout": scene.diagram.segment.steps.start,
+        "svg": HeapFigure(playback, scene, compact=True).svg,
         "focus": _marks([*sorted(scene.cells)[:1], *(held.spot for held in listed[:1] if held.reaches_exit)])["rows"],
-        "left_out": heap_figure.left_out(scene),
-        "heading": heap_figure.heading(film, scene),
+        "left_out": left_out(scene),
+        "heading": heading(playback, scene),
         "owners": [
             {
                 "state": it.state,
@@ -185,4 +184,4 @@ def _view(film: Film, scene: Scene) -> View:
 def _marks(spots: Iterable[Spot | None], **others: Any) -> View:
     """The first spot's box is the one that is meant."""
     drawn = [spot for spot in spots if spot]
-    return {"box": drawn[0].box if drawn else None, "rows": [heap_figure.row_key(spot) for spot in drawn], **others}
+    return {"box": drawn[0].box if drawn else None, "rows": [row_key(spot) for spot in drawn], **others}

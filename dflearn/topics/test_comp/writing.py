@@ -27,7 +27,15 @@ _COUNTERPARTS = {"all-nodes": "@BASICBLOCKENTRY", "all-edges": "@DECISIONEDGE", 
 _ONE_FILTER = re.compile(r"cover(edges\()?(?P<name>@[a-z]+)(?P<argument>\(\w+\))?(?(1)\))", re.IGNORECASE)
 
 
-def coverage_property(subject: Subject, criterion: str) -> str | None:
+def to_property(subject: Subject, criterion: str) -> str:
+    """The text of a .prp file."""
+    if (text := _property(subject, criterion)) is None:
+        advice = "Use a query, or all-nodes, all-edges or condition."
+        raise DflearnError(f"Test-Comp has no coverage property for {criterion}. {advice}")
+    return text + "\n"
+
+
+def _property(subject: Subject, criterion: str) -> str | None:
     """None for a built-in criterion that Test-Comp has no counterpart of."""
     if not (is_query(criterion) or criterion in _COUNTERPARTS):
         return None
@@ -36,18 +44,18 @@ def coverage_property(subject: Subject, criterion: str) -> str | None:
 
 
 def _bare(query: str) -> str:
-    """Without comments or a property around it. One that TestCov knows gets the only spelling that it takes."""
+    """The query with no comments or property around it, and in TestCov's only spelling if TestCov knows it."""
     tokens = tokens_of(query)[:-1]
     tokens = tokens[:-1] if tokens[-1].text == ";" else tokens
     if [token.text.upper() for token in tokens[:3]] == ["COVER", "(", "INIT"]:
         tokens = tokens[[token.text for token in tokens].index(",") + 3 : -2]
     if match := _ONE_FILTER.fullmatch("".join(token.text for token in tokens)):
         return f"COVER EDGES({match['name'].upper()}{match['argument'] or ''})"
-    return tokens[0].text + "".join(" " * (a.span.end < b.span.start) + b.text for a, b in pairwise(tokens))
+    return tokens[0].text + "".join(f" {b.text}" if a.span.end < b.span.start else b.text for a, b in pairwise(tokens))
 
 
 def to_test_comp(subject: Subject, traces: Sequence[Trace], criterion: str) -> bytes:
-    """A program that is in no file goes into the zip, so that the hash is that of a file."""
+    """The suite's zip. A program that is in no file goes into the zip, so that the hash is that of a file."""
     executable = competing(subject.runner)
     _check_order(executable.analysis)
     source = executable.analysis.module.source
@@ -57,7 +65,7 @@ def to_test_comp(subject: Subject, traces: Sequence[Trace], criterion: str) -> b
     metadata = {
         "sourcecodelang": "C",
         "producer": f"dflearn {version('dflearn')}",
-        "specification": coverage_property(subject, criterion) or f"{criterion} ({subject.conventions})",
+        "specification": _property(subject, criterion) or f"{criterion} ({subject.conventions})",
         "programfile": name,
         "programhash": hashlib.sha256(program).hexdigest(),
         "entryfunction": subject.entry,

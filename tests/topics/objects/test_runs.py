@@ -8,8 +8,8 @@ from topics.objects.observing import active, covered, defs, observed, parsed, ta
 import dflearn
 from dflearn import limits
 from dflearn.topics.objects.findings import Comparison, Spread
-from dflearn.topics.objects.results import runner_for
-from dflearn.topics.objects.scenes import Film
+from dflearn.topics.objects.running import runner_for
+from dflearn.topics.objects.scenes import Playback
 
 BOX = """
     struct Box { int n; };
@@ -125,8 +125,10 @@ def test_the_active_definitions_block_by_block():
     linked, unlinked, cell = "h/Holder.cell:4", "h/Holder.cell:6", "heap@6#1/Cell.v:5"
     defined = f"{linked} h/Holder.cell.v:5 {cell}"
     expected = ["", linked, defined, defined, f"{unlinked} {cell}", f"{unlinked} {cell}", unlinked]
-    film = Film(runner_for(program.subject), "")
-    found = [(step.block, active(film.scene(index).active)) for index, step in enumerate(film.steps) if step.block]
+    playback = Playback(runner_for(program.subject), "")
+    found = [
+        (step.block, active(playback.scene(index).active)) for index, step in enumerate(playback.steps) if step.block
+    ]
     assert found == list(enumerate(expected, 1))
 
 

@@ -8,8 +8,7 @@ from generator import generate
 
 import dflearn
 from dflearn import limits
-from dflearn.topics.objects.results import runner_for
-from dflearn.topics.objects.running import ObservedMachine, typed
+from dflearn.topics.objects.running import ObservedMachine, runner_for, typed
 
 PROGRAMS = sorted((Path(__file__).parents[2] / "programs").glob("*.c"))
 

@@ -17,18 +17,7 @@ from dflearn.ir.types import (
     is_character,
     is_text,
 )
-from dflearn.ir.values import (
-    Address,
-    Constant,
-    FunctionAddress,
-    Load,
-    Role,
-    Value,
-    Variable,
-    named,
-    root,
-    uncast,
-)
+from dflearn.ir.values import Address, Constant, FunctionAddress, Load, Role, Value, Variable, named, root, uncast
 from dflearn.languages.c import standard
 from dflearn.languages.c.lowering import arithmetic
 from dflearn.languages.c.lowering.context import NOTHING, Context, FunctionName

@@ -15,7 +15,7 @@ _END_CHAIN = 0.5
 _DEEPEST = 6
 
 
-class Draft:
+class SequenceBuilder:
     """A sequence that is being extended. `live` are the objects that it may pass."""
 
     def __init__(self, catalogue: Catalogue, random: Random, steps: Steps, live: Iterable[Ref]) -> None:

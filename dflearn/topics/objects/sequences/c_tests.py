@@ -10,11 +10,10 @@ from dflearn.ir.types import VOID, Pointer, Struct, Type, is_character
 from dflearn.languages.c.driver import spelling
 from dflearn.topics.objects.classes import bases
 from dflearn.topics.objects.findings import Target
-from dflearn.topics.objects.sequences.bench import Execution
-from dflearn.topics.objects.sequences.c_library import for_gcc
-from dflearn.topics.objects.sequences.c_text import Writer, library
+from dflearn.topics.objects.sequences.c_text import Writer, for_gcc, library
 from dflearn.topics.objects.sequences.catalogue import Catalogue, pointee
-from dflearn.topics.objects.sequences.recording import Outcome, Unnamed
+from dflearn.topics.objects.sequences.recording import StepResult, Unnamed
+from dflearn.topics.objects.sequences.runner import Execution
 from dflearn.topics.objects.sequences.steps import Argument, Kind, Ref, made_by
 
 _INDENT = "    "
@@ -111,27 +110,27 @@ class _Test:
 
     def lines(self) -> Iterator[str]:
         execution, writer = self._execution, self._writer
-        for index, ((operation, given), outcome) in enumerate(zip_longest(execution.steps, execution.outcomes)):
+        for index, ((operation, given), result) in enumerate(zip_longest(execution.steps, execution.results)):
             arguments = [self._argument(*pair) for pair in zip(given, operation.parameters, strict=True)]
-            is_checked = outcome and operation.kind is Kind.CALL and operation.type.size
+            is_checked = result and operation.kind is Kind.CALL and operation.type.size
             is_checked = is_checked and not isinstance(operation.type, Struct)
-            if is_checked and not (operation.makes and outcome.result is Unnamed.POINTER):
-                yield self._assertion(writer.call(operation, arguments), outcome, operation.type)
+            if is_checked and not (operation.makes and result.value is Unnamed.POINTER):
+                yield self._assertion(writer.call(operation, arguments), result, operation.type)
             else:
                 for which, made in enumerate(operation.makes):
                     self._names[Ref(index, which)] = made.name or _fresh(self._stem(made.type), self._taken)
                 name = self._names.get(Ref(index), "")
                 yield from writer.statements(operation, name, arguments)
                 if is_checked:
-                    yield self._assertion(name, outcome, operation.type)
-            for ref, value in outcome.stored if outcome else ():
-                yield self._assertion(f"{self._names[ref]}[0]", Outcome(value), made_by(execution.steps, ref).type)
+                    yield self._assertion(name, result, operation.type)
+            for ref, value in result.stored if result else ():
+                yield self._assertion(f"{self._names[ref]}[0]", StepResult(value), made_by(execution.steps, ref).type)
 
-    def _assertion(self, actual: str, outcome: Outcome, type: Type) -> str:
-        if outcome.result is Unnamed.POINTER:
+    def _assertion(self, actual: str, result: StepResult, type: Type) -> str:
+        if result.value is Unnamed.POINTER:
             return f"assert({actual} != NULL);"
-        expected = self._argument(outcome.result, type)
-        if isinstance(outcome.result, bytes):
+        expected = self._argument(result.value, type)
+        if isinstance(result.value, bytes):
             return f"assert(strcmp({actual}, {expected}) == 0);"
         return f"assert({actual} == {expected});"
 

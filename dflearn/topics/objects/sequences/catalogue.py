@@ -11,11 +11,11 @@ from dflearn.ir.types import INT, VOID, Array, Number, Pointer, Signature, Struc
 from dflearn.languages.c.parsing import syntax
 from dflearn.languages.c.parsing.parser import parse
 from dflearn.topics.objects.baseline import Baseline
-from dflearn.topics.objects.classes import Classes, bases
+from dflearn.topics.objects.classes import Classes, bases, callee
 from dflearn.topics.objects.facts import Access, Facts
 from dflearn.topics.objects.heap import scalar_of
 from dflearn.topics.objects.sequences.constants import Constants
-from dflearn.topics.objects.sequences.seeds import callee, reads_input, seeds
+from dflearn.topics.objects.sequences.seeds import reads_input, seeds
 from dflearn.topics.objects.sequences.steps import Kind, Made, Operation
 
 _ARRAY_LENGTH = 16
@@ -182,11 +182,9 @@ class Catalogue:
     @cached_property
     def _behind_void(self) -> list[Type]:
         """What the program takes a `void *` for, apart from new memory. If nothing, it gets numbers."""
-        terms: list[values.Term] = []
-        for function in self.module.functions.values():
-            terms += (operand for instruction in function.instructions() for operand in instruction.operands)
-        calls = (it for function in self.module.functions.values() for it in function.instructions())
-        allocated = {it.result for it in calls if isinstance(it, code.LibraryCall) and it.allocates}
+        instructions = [it for function in self.module.functions.values() for it in function.instructions()]
+        terms = [operand for it in instructions for operand in it.operands]
+        allocated = {it.result for it in instructions if isinstance(it, code.LibraryCall) and it.allocates}
         found = []
         for term in terms:
             terms += (term.place,) if isinstance(term, values.Load) else term.parts

@@ -1,21 +1,20 @@
-"""Feedback-directed random generation, in rounds that alternate with the analysis."""
+"""Feedback-directed random generation, as in Randoop, in rounds that alternate with the analysis."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from random import Random
 
 from dflearn import limits
 from dflearn.ir.types import VOID
 from dflearn.topics.objects.findings import Findings
-from dflearn.topics.objects.sequences.bench import Bench, Execution
-from dflearn.topics.objects.sequences.building import Draft
+from dflearn.topics.objects.sequences.building import SequenceBuilder
 from dflearn.topics.objects.sequences.catalogue import pointee
-from dflearn.topics.objects.sequences.guides import GUIDES, Aim
 from dflearn.topics.objects.sequences.recording import NO_OBJECT
-from dflearn.topics.objects.sequences.results import Round
+from dflearn.topics.objects.sequences.runner import Execution, SequenceRunner
 from dflearn.topics.objects.sequences.steps import Kind, Operation, Step, Steps, cost, made_by
+from dflearn.topics.objects.sequences.strategies import STRATEGIES, Aim
 
 _FIRST_ROUND_PER_OPERATION = 30
 _AIMED = 0.75
@@ -25,19 +24,32 @@ _MOST_REPEATS = 200
 """After so many duplicates in a row, there is taken to be nothing else to try."""
 
 
-class Generator:
-    """`budget` counts the steps of all sequences that are run. `faults` has the shortest for each fault and line."""
+@dataclass(frozen=True)
+class Round:
+    """The totals when a round ended."""
 
-    def __init__(self, bench: Bench, strategy: str, seed: int, budget: int) -> None:
-        self.bench = bench
+    calls: int
+    sequences: int
+    targets: int
+    covered: int
+
+
+class Generator:
+    """Extends the sequences that it has at random, and keeps those that bring its strategy something new.
+
+    `budget` counts the steps of all sequences that are run. `faults` has the shortest for each fault and line.
+    """
+
+    def __init__(self, runner: SequenceRunner, strategy: str, seed: int, budget: int) -> None:
+        self.runner = runner
         self.rounds: list[Round] = []
         self.faults: dict[tuple[str, int], Execution] = {}
         self.calls = 0
         self.is_settled = False
         """Whether it stopped because there was nothing new."""
         self._budget = budget
-        self._catalogue = bench.catalogue
-        self._guide = GUIDES[strategy](bench)
+        self._catalogue = runner.catalogue
+        self._strategy = STRATEGIES[strategy](runner)
         self._random = Random(seed)
         self._tried: set[Steps] = set()
         self._parents: list[Execution] = []
@@ -48,7 +60,7 @@ class Generator:
         self._attempts: Counter[Hashable] = Counter()
 
     def search(self, spent: Callable[[], object]) -> None:
-        """Each round is twice as long as the one before. A guide stops after a round that brings it nothing new."""
+        """Searches in rounds, each twice as long as the last. A guided search ends when one brings nothing new."""
         aims: list[Aim] = []
         length = _FIRST_ROUND_PER_OPERATION * len(self._catalogue.calls)
         while True:
@@ -61,27 +73,27 @@ class Generator:
                     spent()
                 if self.calls >= end:
                     break
-            findings = Findings(self.bench.runner.classes, [it.observed for it in self.kept])
+            findings = Findings(self.runner.classes, [it.observed for it in self.kept])
             covered = sum(target.covered for target in findings.targets)
             self.rounds.append(Round(self.calls, len(self._tried), len(findings.targets), covered))
             if is_over:
                 return
-            self.is_settled = self.calls < end or (self._guide.measures and len(self._meeting) == known)
+            self.is_settled = self.calls < end or (self._strategy.measures and len(self._meeting) == known)
             if self.is_settled:
                 return
-            aims, length = self._guide.aims(self.kept, findings), 2 * length
+            aims, length = self._strategy.aims(self.kept, findings), 2 * length
 
     def suite(self, done: Callable[[], object] = lambda: None) -> list[Execution]:
         """The kept sequences, each with observers at its end, less those that the others make needless."""
         starts = {it.steps[:count] for it in self.kept for count in range(len(it.steps))}
         tests = []
         for kept in self.kept:
-            if (self._guide.measures or kept.steps not in starts) and (test := self._with_observers(kept)):
+            if (self._strategy.measures or kept.steps not in starts) and (test := self._with_observers(kept)):
                 tests.append(test)
             done()
-        if not self._guide.measures:
+        if not self._strategy.measures:
             return tests
-        goals = {test: self._guide.goals(test) for test in tests}
+        goals = {test: self._strategy.goals(test) for test in tests}
         times_met = Counter(goal for met in goals.values() for goal in met)
         for test in sorted(tests, key=lambda it: len(goals[it])):
             if all(times_met[goal] > 1 for goal in goals[test]):
@@ -100,47 +112,47 @@ class Generator:
                 yield steps
 
     def _aimed(self, aims: list[Aim]) -> Steps:
-        """Of two aims, the one that has been tried less."""
+        """A sequence for whichever of two random aims has been tried less."""
         aim = min(self._random.choices(aims, k=2), key=lambda it: self._attempts[it.goal])
         self._attempts[aim.goal] += 1
         return self._extended(self._meeting.get(self._random.choice(aim.near)) or self._parents, aim.functions)
 
     def _extended(self, parents: list[Execution], functions: tuple[str, ...] = ("", "")) -> Steps:
-        """Of two parents, the shorter."""
+        """The shorter of two random parents, followed by calls that lead to `functions`."""
         random = self._random
-        draft = Draft(self._catalogue, random, (), ())
+        builder = SequenceBuilder(self._catalogue, random, (), ())
         if parents and random.random() >= _FROM_NOTHING:
             parent = min(random.choices(parents, k=2), key=lambda it: cost(it.steps))
-            draft = Draft(self._catalogue, random, parent.steps, parent.live)
+            builder = SequenceBuilder(self._catalogue, random, parent.steps, parent.live)
         for function in functions:
-            draft.add(random.choice(self._leading_to.get(function) or self._catalogue.calls))
-        return draft.steps
+            builder.add(random.choice(self._leading_to.get(function) or self._catalogue.calls))
+        return builder.steps
 
     def _try(self, steps: Steps) -> None:
         self._tried.add(steps)
         self.calls += cost(steps)
-        execution = self.bench.run(steps)
+        execution = self.runner.run(steps)
         if not self._is_sound(execution):
             return
-        goals = self._guide.goals(execution)
-        if not self._guide.measures or goals - self._meeting.keys():
-            if self._guide.measures and not self._is_sound(self.bench.run(steps, strictly=True)):
+        goals = self._strategy.goals(execution)
+        if not self._strategy.measures or goals - self._meeting.keys():
+            if self._strategy.measures and not self._is_sound(self.runner.run(steps, strictly=True)):
                 return
             self.kept.append(execution)
-        may_grow = len(steps) <= _LONGEST_PARENT
-        self._parents += [execution] * may_grow
+        as_parent = [execution] if len(steps) <= _LONGEST_PARENT else []
+        self._parents += as_parent
         for goal in goals:
-            self._meeting.setdefault(goal, []).extend([execution] * may_grow)
+            self._meeting.setdefault(goal, []).extend(as_parent)
         for step, functions in zip(steps, execution.entered, strict=False):
             for function in functions if step.operation.kind is Kind.CALL else ():
                 if step.operation not in self._leading_to[function]:
                     self._leading_to[function].append(step.operation)
 
     def _is_sound(self, execution: Execution) -> bool:
-        """A fault is noted."""
+        """Whether it ended without a fault. If not, the fault is noted."""
         fault = execution.observed.fault
         if fault and fault.kind != NO_OBJECT:
-            key, steps = (fault.kind, fault.line), execution.steps[: len(execution.outcomes) + 1]
+            key, steps = (fault.kind, fault.line), execution.steps[: len(execution.results) + 1]
             if key not in self.faults or cost(steps) < cost(self.faults[key].steps):
                 self.faults[key] = replace(execution, steps=steps)
         return not fault
@@ -156,10 +168,10 @@ class Generator:
         asked = set(takewhile(lambda step: step.operation in self._catalogue.observers, reversed(test.steps)))
         calls = [call for call in calls if call not in asked][: limits.SEQUENCE_LENGTH]
         while True:
-            longer = self.bench.run((*test.steps, *calls), strictly=True)
+            longer = self.runner.run((*test.steps, *calls), strictly=True)
             if not longer.observed.fault:
                 return longer
-            if (failed := len(longer.outcomes) - len(test.steps)) < 0 or not calls:
+            if (failed := len(longer.results) - len(test.steps)) < 0 or not calls:
                 self._is_sound(longer)
                 return None
             del calls[min(failed, len(calls) - 1)]

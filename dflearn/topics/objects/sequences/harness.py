@@ -15,7 +15,7 @@ _NEXT = f"void {NEXT}(int *{_SCRIPT}, long {PREFIX}whole, double {PREFIX}real, v
 
 
 def harness(catalogue: Catalogue) -> str:
-    """It goes after `library(catalogue)`."""
+    """The harness's text, which goes after `library(catalogue)`."""
     writer, operations = Writer(catalogue), catalogue.operations
     types = dict.fromkeys(type for it in operations for type in it.parameters if catalogue.constants[type])
     tables = {type: f"{PREFIX}constants_{number}" for number, type in enumerate(types)}
@@ -37,12 +37,12 @@ def _body(writer: Writer, operation: Operation, tables: dict[Type, str]) -> str:
     results = ["0", "0", "0"]
     if operation.kind is Kind.CALL and not operation.makes and operation.type.size:
         kind = 0 if isinstance(operation.type, Integer) else 1 if isinstance(operation.type, Floating) else 2
-        results[kind], lines = "(void *)" * (kind == 2) + writer.call(operation, arguments), []
+        results[kind], lines = ("(void *)" if kind == 2 else "") + writer.call(operation, arguments), []
     else:
         lines = writer.statements(operation, IT, arguments)
         results[2] = IT if operation.kind is Kind.CALL and isinstance(operation.type, Pointer) else "0"
     for which, made in enumerate(operation.makes):
-        lines.append(f"{SLOTS}[{_SCRIPT}[1] + {which}] = {'&' * (not made.is_pointer)}{made.name or IT};")
+        lines.append(f"{SLOTS}[{_SCRIPT}[1] + {which}] = {'' if made.is_pointer else '&'}{made.name or IT};")
     return "\n".join([*lines, f"{NEXT}({_SCRIPT} + {2 + len(arguments)}, {', '.join(results)});"])
 
 

@@ -29,10 +29,10 @@ class Unnamed(Enum):
     """A pointer that is not null, and leads to no object that the sequence had."""
 
 
-class Outcome(NamedTuple):
+class StepResult(NamedTuple):
     """What a test can assert of a step: its result, and the number that it left first in each array that it changed."""
 
-    result: Argument | Unnamed
+    value: Argument | Unnamed
     stored: tuple[tuple[Ref, int | float], ...] = ()
 
 
@@ -42,7 +42,7 @@ class _Recording(Machine):
     def __init__(self, steps: Steps, script: bytes, *arguments: Any) -> None:
         self._sequence = steps
         self._script = script
-        self.outcomes: list[Outcome] = []
+        self.results: list[StepResult] = []
         self.entered: list[set[str]] = []
         self.live: dict[Ref, int] = {}
         self._slot = 1
@@ -65,7 +65,7 @@ class _Recording(Machine):
             else:
                 self._begin()
             self.entered.append(set())
-            for step in self._sequence[len(self.outcomes) :][:1]:
+            for step in self._sequence[len(self.results) :][:1]:
                 if any(isinstance(it, Ref) and it not in self.live for it in step.arguments):
                     raise Trap(NO_OBJECT, "it passes an object that is not there")
         elif self.entered:
@@ -82,7 +82,7 @@ class _Recording(Machine):
                 self._at_start[variable] = bytes(made.data)
 
     def _note(self, whole: int, real: float, pointer: int) -> None:
-        index = len(self.outcomes)
+        index = len(self.results)
         operation, arguments = self._sequence[index]
         self.live = {ref: address for ref, address in self.live.items() if self._object(address)}
         if operation.type is VOID and len(arguments) == 1 and isinstance(only := arguments[0], Ref):
@@ -95,7 +95,7 @@ class _Recording(Machine):
             if self._object(address) and not isinstance(result, Ref):
                 self.live[Ref(index, which)] = address
         self._slot += len(operation.makes)
-        self.outcomes.append(Outcome(result, tuple(self._stored())))
+        self.results.append(StepResult(result, tuple(self._stored())))
 
     def _result(self, type: Type, whole: int, real: float, pointer: int) -> Argument | Unnamed:
         if isinstance(type, Integer):

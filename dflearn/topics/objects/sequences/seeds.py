@@ -8,17 +8,12 @@ from itertools import takewhile
 from dflearn.flow.span import Span
 from dflearn.ir import code
 from dflearn.ir.types import Array, Pointer, Struct, Type
-from dflearn.ir.values import FunctionAddress, Variable, root
+from dflearn.ir.values import Variable, root
 from dflearn.languages.c.parsing import syntax
+from dflearn.topics.objects.classes import callee
 from dflearn.topics.objects.sequences.steps import Kind, Made, Operation
 
 _CONDITIONAL = re.compile(r"^[ \t]*#[ \t]*(if|endif)", re.MULTILINE)
-
-
-def callee(instruction: code.Instruction) -> str:
-    """The name of the program's function that it calls directly, if it does."""
-    is_call = isinstance(instruction, code.Call) and isinstance(function := instruction.callee, FunctionAddress)
-    return function.name if is_call and isinstance(function, FunctionAddress) else ""
 
 
 def reads_input(instruction: code.Instruction) -> bool:

@@ -13,11 +13,11 @@ from click.testing import CliRunner
 
 import dflearn
 from dflearn.cli import main
-from dflearn.topics.objects.sequences.bench import Bench
 from dflearn.topics.objects.sequences.c_text import library
 from dflearn.topics.objects.sequences.catalogue import Catalogue
 from dflearn.topics.objects.sequences.generator import Generator
 from dflearn.topics.objects.sequences.harness import harness
+from dflearn.topics.objects.sequences.runner import SequenceRunner
 
 HERE = Path(__file__).parent / "libraries"
 ALARM = Path(__file__).parents[5] / "shared" / "cases" / "objects" / "alarm.c"
@@ -111,10 +111,10 @@ def test_the_alarm_is_asked_after_the_door_opens(has_main):
 def test_a_changed_library_fails_as_it_does_under_gcc(old, new, tmp_path):
     catalogue = Catalogue(dflearn.example("bank").subject.analysis)
     text = library(catalogue) + harness(catalogue)
-    generator = Generator(Bench(catalogue, text), "dataflow", 0, BUDGET)
+    generator = Generator(SequenceRunner(catalogue, text), "dataflow", 0, BUDGET)
     generator.search(lambda: None)
     is_equivalent = "(" in new
-    assert all(map(Bench(catalogue, text.replace(old, new)).passes, generator.suite())) == is_equivalent
+    assert all(map(SequenceRunner(catalogue, text.replace(old, new)).passes, generator.suite())) == is_equivalent
     assert (compiled(generated("bank").to_c().replace(old, new), tmp_path)() == 0) == is_equivalent
 
 

@@ -19,12 +19,14 @@ from dflearn.runtime.executable import Executable
 from dflearn.runtime.inputs import Inputs
 from dflearn.runtime.machine import Fault
 from dflearn.source import Source
-from dflearn.topics.objects.graph import Part
 from dflearn.topics.objects.heap import scalar_of
 from dflearn.topics.objects.observer import Event
+from dflearn.topics.objects.ownership import Part
 from dflearn.topics.objects.running import ObjectRunner, Observed, ObservedMachine, typed
+from dflearn.topics.objects.sequences.c_text import library
 from dflearn.topics.objects.sequences.catalogue import Catalogue
-from dflearn.topics.objects.sequences.recording import ENTRY, Observing, Outcome, Untracked
+from dflearn.topics.objects.sequences.harness import harness
+from dflearn.topics.objects.sequences.recording import ENTRY, Observing, StepResult, Untracked
 from dflearn.topics.objects.sequences.steps import Ref, Steps
 
 _UNSPECIFIED = "its result depends on the order in which operands are evaluated, or on an address"
@@ -32,13 +34,13 @@ _UNSPECIFIED = "its result depends on the order in which operands are evaluated,
 
 @dataclass(frozen=True, eq=False)
 class Execution:
-    """A run of a sequence. It has an outcome for each step that ended, and the functions that each step entered.
+    """A run of a sequence. It has a result for each step that ended, and the functions that each step entered.
 
     `live` are the objects that can be used after it. `changed` are the library's statics that it leaves changed.
     """
 
     steps: Steps
-    outcomes: tuple[Outcome, ...]
+    results: tuple[StepResult, ...]
     entered: tuple[frozenset[str], ...]
     live: tuple[Ref, ...]
     changed: frozenset[Variable]
@@ -46,35 +48,38 @@ class Execution:
     observed: Observed
 
 
-class Bench:
-    """`text` is the library with its harness. It may be a changed version of the catalogue's library."""
+class SequenceRunner:
+    """Runs sequences on the catalogue's library, or on a changed `text` of the library with its harness."""
 
-    def __init__(self, catalogue: Catalogue, text: str) -> None:
+    def __init__(self, catalogue: Catalogue, text: str = "") -> None:
         self.catalogue = catalogue
-        self._source = Source(text, catalogue.module.source.path)
-        self.runner = ObjectRunner(self._analysed())
+        self._source = Source(text or library(catalogue) + harness(catalogue), catalogue.module.source.path)
+        self._runner = ObjectRunner(self._analysed())
+        self.classes, self.analysis = self._runner.classes, self._runner.executable.analysis
         self._numbers = {operation: number for number, operation in enumerate(catalogue.operations, 1)}
 
     def run(self, steps: Steps, strictly: bool = False) -> Execution:
-        """`strictly` is slow. It makes a fault of what gcc may do otherwise, such as to take one type for another."""
+        """Runs it once. `strictly` is slow: it makes a fault of what gcc may do differently, such as a wrong cast."""
         script, on_event = self._script(steps), self._check_type if strictly else None
-        machine = typed(lambda types: Observing(steps, script, self.runner, "", limits.SEQUENCE_STEPS, types, on_event))
-        outcomes, live, fault = tuple(machine.outcomes), tuple(machine.live), machine.fault
-        others = [self._outcomes(steps, mirror) for mirror in self._mirrors] if strictly and not fault else []
-        if any(other != outcomes for other in others):
-            agreed = takewhile(lambda each: each.count(each[0]) == len(each), zip(outcomes, *others, strict=False))
-            outcomes = tuple(each[0] for each in agreed)
-            fault = Fault("unspecified", _UNSPECIFIED, self.runner.executable.analysis.calls.entry.entry.statement.span)
+        machine = typed(
+            lambda types: Observing(steps, script, self._runner, "", limits.SEQUENCE_STEPS, types, on_event)
+        )
+        results, live, fault = tuple(machine.results), tuple(machine.live), machine.fault
+        others = [self._results(steps, mirror) for mirror in self._mirrors] if strictly and not fault else []
+        if any(other != results for other in others):
+            agreed = takewhile(lambda each: each.count(each[0]) == len(each), zip(results, *others, strict=False))
+            results = tuple(each[0] for each in agreed)
+            fault = Fault("unspecified", _UNSPECIFIED, self.analysis.calls.entry.entry.statement.span)
         observed, entered = Observed("", machine.observer.seen, fault), tuple(map(frozenset, machine.entered))
-        return Execution(steps, outcomes, entered, live, frozenset(machine.changed()), machine.taken, observed)
+        return Execution(steps, results, entered, live, frozenset(machine.changed()), machine.taken, observed)
 
     def passes(self, test: Execution) -> bool:
         """Whether this version of the library meets the test's assertions."""
-        return self._outcomes(test.steps, self.runner.executable) == test.outcomes
+        return self._results(test.steps, self._runner.executable) == test.results
 
-    def _outcomes(self, steps: Steps, executable: Executable) -> tuple[Outcome, ...]:
+    def _results(self, steps: Steps, executable: Executable) -> tuple[StepResult, ...]:
         inputs = Inputs("", executable.interface)
-        return tuple(Untracked(steps, self._script(steps), executable, inputs, limits.SEQUENCE_STEPS).outcomes)
+        return tuple(Untracked(steps, self._script(steps), executable, inputs, limits.SEQUENCE_STEPS).results)
 
     def _analysed(self, right_to_left: tuple[type, ...] = ()) -> ModuleAnalysis:
         return analyse(lower(self._source, parse(self._source), right_to_left), Conventions(), ENTRY)
@@ -100,7 +105,7 @@ class Bench:
 
     def _check_type(self, machine: ObservedMachine, event: Event) -> None:
         """What a `void *` or a cast lets through would read otherwise under gcc, where addresses are other numbers."""
-        wanted, held = self.runner.classes.accessed_as.get(event.site), scalar_of(event.part.type)
+        wanted, held = self.classes.accessed_as.get(event.site), scalar_of(event.part.type)
         if wanted is None or is_character(scalar_of(wanted)) or is_character(held):
             return
         if isinstance(wanted, Struct):

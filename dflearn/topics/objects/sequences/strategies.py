@@ -5,8 +5,8 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from dflearn.topics.objects.findings import Findings
-from dflearn.topics.objects.sequences.bench import Bench, Execution
 from dflearn.topics.objects.sequences.recording import PREFIX
+from dflearn.topics.objects.sequences.runner import Execution, SequenceRunner
 
 
 class Aim(NamedTuple):
@@ -20,13 +20,13 @@ class Aim(NamedTuple):
     functions: tuple[str, ...]
 
 
-class Guide:
+class Strategy:
     """Unguided generation. It has no aims, and cannot tell which sequences are better."""
 
     measures = False
 
-    def __init__(self, bench: Bench) -> None:
-        self._bench = bench
+    def __init__(self, runner: SequenceRunner) -> None:
+        self._runner = runner
 
     def goals(self, execution: Execution) -> set[Hashable]:
         return set()
@@ -35,14 +35,14 @@ class Guide:
         return []
 
 
-class BranchGuide(Guide):
+class BranchStrategy(Strategy):
     """It aims at the other ways out of the conditions that have been reached, after one call that may change state."""
 
     measures = True
 
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
-        functions = [it for it in bench.runner.classes.module.functions.values() if not it.name.startswith(PREFIX)]
+    def __init__(self, runner: SequenceRunner) -> None:
+        super().__init__(runner)
+        functions = [it for it in runner.classes.module.functions.values() if not it.name.startswith(PREFIX)]
         self._branches = [it for function in functions for it in function.instructions() if len(it.edges) > 1]
         self._ids = {it.entry_id for it in functions} | {edge.id for it in self._branches for edge in it.edges}
 
@@ -60,7 +60,7 @@ class BranchGuide(Guide):
         ]
 
 
-class DataFlowGuide(Guide):
+class DataFlowStrategy(Strategy):
     """It aims at the targets that are not covered. Its goals are covered targets, and the facts that make targets."""
 
     measures = True
@@ -104,4 +104,4 @@ def covered(execution: Execution) -> Iterator[tuple[str, str, str]]:
     return ((way.name, definer, user) for definer, user, ways in pairs if definer != user for way in ways)
 
 
-GUIDES: dict[str, type[Guide]] = {"dataflow": DataFlowGuide, "branch": BranchGuide, "random": Guide}
+STRATEGIES: dict[str, type[Strategy]] = {"dataflow": DataFlowStrategy, "branch": BranchStrategy, "random": Strategy}

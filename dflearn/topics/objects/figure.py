@@ -1,4 +1,4 @@
-"""One step of a run as boxes and arrows. A stretch of the run is laid out once, and each step is drawn in place."""
+"""One step of a run as boxes and arrows. A segment of the run is laid out once, and each step is drawn in place."""
 
 import json
 import re
@@ -8,8 +8,8 @@ from itertools import pairwise
 from math import isqrt
 from typing import TYPE_CHECKING, Any
 
-from dflearn.topics.objects.boxes import Arrow, Box, Cast, Spot
-from dflearn.topics.objects.scenes import Film, Scene
+from dflearn.topics.objects.boxes import Arrow, Box, Diagram, Spot
+from dflearn.topics.objects.scenes import Playback, Scene
 from dflearn.views import layout
 from dflearn.views.dot import MONO, PALETTE, SANS, caption_label, empty_digraph, label_text
 from dflearn.views.figure import Figure
@@ -42,17 +42,17 @@ class _Places:
 class HeapFigure(Figure):
     """A `compact` one has no caption, and keeps room for the boxes of other steps.
 
-    In the SVG an arrow's key is its index in the cast, and a row's `data-a_row` is its `row_key`.
+    In the SVG an arrow's key is its index in the diagram, and a row's `data-a_row` is its `row_key`.
     """
 
-    def __init__(self, film: Film, scene: Scene, *, compact: bool = False) -> None:
-        self._film, self._scene, self._is_compact = film, scene, compact
+    def __init__(self, playback: Playback, scene: Scene, *, compact: bool = False) -> None:
+        self._playback, self._scene, self._is_compact = playback, scene, compact
 
     @property
     def digraph(self) -> "graphviz.Digraph":
         """A new copy, to change as you like."""
-        scene, cast = self._scene, self._scene.cast
-        places, whole = _places(cast), _graph()
+        scene, diagram = self._scene, self._scene.diagram
+        places, whole = _places(diagram), _graph()
         whole.attr(layout="nop2", splines="true")
         if self._is_compact:
             for number, at in enumerate(places.corners):
@@ -61,11 +61,11 @@ class HeapFigure(Figure):
             whole.attr(
                 label=caption_label(self._caption(), _CAPTION_WIDTH), fontname=SANS, fontsize="12", fontcolor=_INK
             )
-        for key, box in cast.boxes.items():
+        for key, box in diagram.boxes.items():
             if key in scene.values or key in scene.gone:
                 whole.node(str(key), _table(box, scene), id=f"node-{key}", pos=places.boxes[str(key)])
         on_way = {arrow for owner in scene.owners for arrow in owner.arrows}
-        for index, arrow in enumerate(cast.arrows):
+        for index, arrow in enumerate(diagram.arrows):
             if arrow in scene.arrows:
                 look = {"color": _OWNER, "penwidth": "3"} if arrow in on_way else {}
                 look |= {"style": "dashed"} if arrow.target.box in scene.gone else {}
@@ -75,14 +75,14 @@ class HeapFigure(Figure):
     @property
     def description(self) -> str:
         scene = self._scene
-        names = ", ".join(scene.cast.boxes[key].rows[0].label for key in scene.values) or "no objects"
+        names = ", ".join(scene.diagram.boxes[key].rows[0].label for key in scene.values) or "no objects"
         return printable(f"The heap, with {clipped(names, 400)}. {' '.join(self._caption())}")
 
     def _caption(self) -> list[str]:
         scene = self._scene
         missed = [str(owner) for owner in scene.owners[:_OWNERS_NAMED] if owner.is_static is False]
         sentences = [
-            f"Step {scene.index:,}. {sentence(self._film, scene)}",
+            f"Step {scene.index:,}. {sentence(self._playback, scene)}",
             f"The static baseline misses {', '.join(missed)}." if missed else "",
             "♦ marks an owner, and bold arrows its ways to the cell." if scene.owners else "",
             left_out(scene),
@@ -93,30 +93,32 @@ class HeapFigure(Figure):
         return f"HeapFigure(step {self._scene.index})"
 
 
-def heading(film: Film, scene: Scene) -> str:
+def heading(playback: Playback, scene: Scene) -> str:
     """What happens at a step. For a read or a write, the owners finish the sentence."""
     step, function = scene.step, scene.calls[0].function
     if step.kind in VERBS:
         return f"Line {step.span.line} {VERBS[step.kind]}"
     if step.kind == "exit":
         reaching = sum(held.reaches_exit for held in scene.active)
-        count = f"{'At least ' * scene.has_more_active}{counted(reaching, 'definition')}" if reaching else "None"
+        count = (
+            f"{'At least ' if scene.has_more_active else ''}{counted(reaching, 'definition')}" if reaching else "None"
+        )
         made = "of its definitions reaches" if not reaching else "reaches" if reaching == 1 else "reach"
         return f"{function} returns. {count} {made} its exit."
     if step.kind == "end":
-        return str(film.fault or "The run has ended.")
+        return str(playback.fault or "The run has ended.")
     if step.block is None:
         return f"Line {step.span.line} is next."
     return f"Block {step.block} begins, in {function}. Line {step.span.line} is next."
 
 
-def sentence(film: Film, scene: Scene) -> str:
+def sentence(playback: Playback, scene: Scene) -> str:
     """Such as "Line 8 defines Counter.value of heap@21#1, Door.opened.value of door."."""
     if not scene.owners:
-        return heading(film, scene)
+        return heading(playback, scene)
     more = len(scene.owners[_OWNERS_NAMED:]) + scene.more_owners
     named = ", ".join(map(str, scene.owners[:_OWNERS_NAMED]))
-    return f"{heading(film, scene)} {named}{f' and {more:,} more' if more else ''}."
+    return f"{heading(playback, scene)} {named}{f' and {more:,} more' if more else ''}."
 
 
 def left_out(scene: Scene) -> str:
@@ -136,16 +138,16 @@ def _graph() -> "graphviz.Digraph":
 
 
 @lru_cache(maxsize=16)
-def _places(cast: Cast) -> _Places:
+def _places(diagram: Diagram) -> _Places:
     """Boxes with no arrow would make one tall column, so unseen edges put them in rows."""
     whole = _graph()
     whole.attr(rankdir="LR", nodesep="0.12", ranksep="0.4", nslimit="4", mclimit="0.5")
-    for key, box in cast.boxes.items():
+    for key, box in diagram.boxes.items():
         whole.node(str(key), _table(box, None))
-    for index, arrow in enumerate(cast.arrows):
+    for index, arrow in enumerate(diagram.arrows):
         whole.edge(*_ends(arrow), id=f"edge-{index}")
-    linked = {spot.box for arrow in cast.arrows if arrow.source.box != arrow.target.box for spot in arrow}
-    loose = sorted(cast.boxes.keys() - linked, key=lambda key: len(cast.boxes[key].rows))
+    linked = {spot.box for arrow in diagram.arrows if arrow.source.box != arrow.target.box for spot in arrow}
+    loose = sorted(diagram.boxes.keys() - linked, key=lambda key: len(diagram.boxes[key].rows))
     for index, (one, other) in enumerate(pairwise(loose), 1):
         if index % (isqrt(len(loose)) + 2):
             whole.edge(str(one), str(other), id="", style="invis")
@@ -188,7 +190,7 @@ def _table(box: Box, scene: Scene | None) -> str:
 
 def _row(box: Box, index: int, scene: Scene | None, left: int, right: int) -> str:
     row, spot = box.rows[index], Spot(box.key, index)
-    label, text = " " * max(row.depth - 1, 0) + row.label, row.heading or "…" * (row.type is None)
+    label, text = " " * max(row.depth - 1, 0) + row.label, row.heading or ("…" if row.type is None else "")
     fill, is_gone = _PAPER, scene is not None and box.key in scene.gone
     if scene and not is_gone:
         arrow = next((it for it in scene.arrows if it.source == spot and it.target.box not in scene.gone), None)

@@ -5,6 +5,7 @@ cost the same however large the structure is, and none costs more than one walk 
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from typing import Any
 
@@ -13,56 +14,38 @@ from dflearn.errors import DflearnError
 from dflearn.flow.reaching import members
 from dflearn.ir.types import Type
 from dflearn.runtime.memory import Object
-from dflearn.topics.objects.states import Move, Way
+from dflearn.topics.objects.ways import Move, Way
 
 
+@dataclass(eq=False, slots=True)
 class Owners:
     """For each way, the instances that reach a part by it, as bits. It was true when `births` had been counted."""
 
-    __slots__ = ("births", "instances", "ways")
-
-    def __init__(self, instances: dict[Way, int], ways: frozenset[Way], births: int) -> None:
-        self.instances = instances
-        self.ways = ways
-        self.births = births
+    instances: dict[Way, int]
+    ways: frozenset[Way]
+    births: int
 
 
+@dataclass(eq=False, repr=False, slots=True)
 class Part:
     """A struct, an array, or a scalar that is in no array. A struct is an instance, and has the way to `itself`.
 
-    If it has `owners`, so has everything that leads to it. `whole` is the heap's.
+    If it has `owners`, so has everything that leads to it. `whole` is the observer's record of a write to all of it.
     """
 
-    __slots__ = (
-        "bit",
-        "inner",
-        "inward",
-        "is_alive",
-        "itself",
-        "move",
-        "object",
-        "offset",
-        "outer",
-        "outward",
-        "owners",
-        "type",
-        "whole",
-    )
-
-    def __init__(self, object: Object, offset: int, type: Type, itself: Way | None) -> None:
-        self.object = object
-        self.offset = offset
-        self.type = type
-        self.itself = itself
-        self.outer: Part | None = None
-        self.move: Move = False
-        self.inner: dict[int, Part] = {}
-        self.inward: dict[tuple[Part, Move], int] = {}
-        self.outward: dict[Part, int] = {}
-        self.owners: Owners | None = None
-        self.bit = 0
-        self.is_alive = True
-        self.whole: Any = None
+    object: Object
+    offset: int
+    type: Type
+    itself: Way | None
+    outer: "Part | None" = None
+    move: Move = False
+    inner: dict[int, "Part"] = field(default_factory=dict)
+    inward: dict[tuple["Part", Move], int] = field(default_factory=dict)
+    outward: dict["Part", int] = field(default_factory=dict)
+    owners: Owners | None = None
+    bit: int = 0
+    is_alive: bool = True
+    whole: Any = None
 
     def and_inner(self) -> "Iterator[Part]":
         yield self
@@ -70,8 +53,11 @@ class Part:
             yield from part.and_inner()
 
 
-class Graph:
-    """An instance has a bit while it lives. A later one may get the same bit, and is told apart by its birth."""
+class OwnershipGraph:
+    """The references between parts, and the owners that follow from them.
+
+    An instance has a bit while it lives. A later one may get the same bit, and is told apart by its birth.
+    """
 
     def __init__(self) -> None:
         self._instances: list[Part] = []
@@ -150,7 +136,7 @@ class Graph:
                 self._settle(each, self._gathered(each))
 
     def _sweep(self, order: list[Part]) -> None:
-        """Go back and forth until nothing grows. A pointer is taken with its struct, so one sweep runs along a list."""
+        """Iterates to a fixed point, back and forth. A pointer goes with its struct, so one sweep covers a list."""
         found = {part: self._gathered(part) for part in order}
         news = {part: dict(instances) for part, instances in found.items()}
         onward: dict[Part, list[tuple[Part, Move]]] = {part: [] for part in order}
@@ -180,7 +166,7 @@ class Graph:
 
     def _gathered(self, part: Part) -> dict[Way, int]:
         """The part itself, and what comes from the sources that are settled."""
-        instances = {part.itself: part.bit or self._bear(part)} if part.itself else {}
+        instances = {part.itself: part.bit or self._new_bit(part)} if part.itself else {}
         for source, move in part.inward:
             for way, bits in source.owners.instances.items() if source.owners else ():
                 longer = way.after.get(move) or way.then(move)
@@ -197,7 +183,7 @@ class Graph:
         ways = frozenset(instances)
         part.owners = Owners(instances, self._way_sets.setdefault(ways, ways), self._births)
 
-    def _bear(self, part: Part) -> int:
+    def _new_bit(self, part: Part) -> int:
         self._births += 1
         if self._free:
             index = heappop(self._free)
