@@ -251,7 +251,7 @@ class Function:
 
     `entry_id` is the number that a trace gives to entering the function, as if that were an edge.
     `opening_lines` are those of `begin`, `do`, `else` and labels, which go with the code after them.
-    `labels` has the instruction that each label names.
+    `labels` has the instruction that each label names, and `scopes` are those of its outermost statements.
     """
 
     name: str
@@ -265,6 +265,7 @@ class Function:
     outside: Site
     opening_lines: frozenset[int]
     labels: dict[str, Instruction]
+    scopes: tuple[dict[str, Any], ...]
 
     @cached_property
     def header(self) -> Site:
@@ -280,7 +281,7 @@ class Function:
 
 @dataclass(frozen=True, eq=False)
 class Module:
-    """A whole program. `statics` sets up globals, statics and string literals before it starts."""
+    """A whole program, in one `dialect` of its language. `statics` sets up globals, statics and string literals."""
 
     source: Source
     dialect: str

@@ -1,4 +1,4 @@
-"""The types of values, with the sizes and layout of gcc on x86-64."""
+"""The types of values. Pointers take 8 bytes, and members are aligned to their size, as on x86-64."""
 
 from dataclasses import dataclass, field
 from functools import cached_property

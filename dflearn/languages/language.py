@@ -14,7 +14,7 @@ from dflearn.ir.code import Module
 from dflearn.ir.predicates import PredicateReader
 from dflearn.languages.edits import Mutator
 from dflearn.runtime.trace import Runner
-from dflearn.source import Source
+from dflearn.source import Source, SourceError
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +29,10 @@ class Code:
     source: Source | None = None
     module: Module | None = None
     graphs: dict[str, Graph] = field(default_factory=dict)
+
+
+class NeedsFolder(SourceError):
+    """The text names another file, and was not itself read from one."""
 
 
 class Language(ABC):

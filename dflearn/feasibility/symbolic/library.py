@@ -226,38 +226,43 @@ class Library:
         return memory.address_of(made)
 
     def _modelled(self, call: _Call) -> Any:
-        """The result, where it follows from the function's description or is worked out here as a run does it."""
-        name, function, terms = call.instruction.name, call.instruction.function, self._terms
-        if name in ("strlen", "strcmp") and all(is_character(effect.type) for effect in call.instruction.uses.values()):
-            return self._length(call) if name == "strlen" else self._comparison(call)
+        """The call's result, or None if it may be anything."""
+        function = call.instruction.function
         if function.returns_first:
             return call.arguments[0]
         if function.reads_test is Reading.LINE:
-            self._formula.soft_constraints.append(succeeds := terms.variable())
-            return merged(terms, succeeds, call.arguments[0], self._memory.null)
-        if name in ("atoi", "atol"):
-            return self._numeral(call)
-        return self._on_numbers(call)
+            self._formula.soft_constraints.append(succeeds := self._terms.variable())
+            return merged(self._terms, succeeds, call.arguments[0], self._memory.null)
+        return self._computed(call)
 
-    def _on_numbers(self, call: _Call) -> Term | None:
-        """The result of a function that takes and returns only numbers."""
-        terms, name, arguments = self._terms, call.instruction.name, call.arguments
-        type, a = call.instruction.function.signature.returns, arguments[0] if arguments else None
-        if not isinstance(a, Term) or not all(isinstance(argument, Term) for argument in arguments):
-            return None
+    def _computed(self, call: _Call) -> Term | None:
+        """The solver's counterpart of `dflearn.runtime.library`, for the results that it can work out."""
+        terms, instruction, type = self._terms, call.instruction, call.instruction.function.signature.returns
+        a: Any = call.arguments[0] if call.arguments else None
+        on_text = all(is_character(effect.type) for effect in instruction.uses.values())
+        match name := instruction.name:
+            case "strlen" if on_text:
+                return self._length(call)
+            case "strcmp" if on_text:
+                return self._comparison(call)
+            case "atoi" | "atol":
+                return self._numeral(call)
+            case _ if not isinstance(a, Term) or not all(isinstance(it, Term) for it in call.arguments):
+                return None
+            case "toupper" | "tolower":
+                letters, shift = ("islower", -32) if name == "toupper" else ("isupper", 32)
+                moves = self._among(a, CLASSES[letters][1])
+                return terms.fit(terms.ite(moves, terms.add(a, terms.constant(shift)), a), INT)
+            case "abs" | "labs" | "llabs" | "fabs" | "fabsf":
+                negated, safe = arithmetic.binary(terms, "*", type, a, arithmetic.constant(terms, -1, type))
+                self._evaluator.require(call.state, safe, OVERFLOWS)
+                return terms.ite(terms.le(arithmetic.constant(terms, 0, type), a), a, negated)
+            case "atan2" | "atan2f":  # Only these tell 0.0 from -0.0, which are one term.
+                return None
         if name in CLASSES:
             answer, members = CLASSES[name]
             return terms.ite(self._among(a, members), terms.constant(answer), terms.zero)
-        if name in ("toupper", "tolower"):
-            moves = self._among(a, CLASSES["islower" if name == "toupper" else "isupper"][1])
-            return terms.fit(terms.ite(moves, terms.add(a, terms.constant(-32 if name == "toupper" else 32)), a), INT)
-        if name in ("abs", "labs", "llabs", "fabs", "fabsf"):
-            negated, safe = arithmetic.binary(terms, "*", type, a, arithmetic.constant(terms, -1, type))
-            self._evaluator.require(call.state, safe, OVERFLOWS)
-            return terms.ite(terms.le(arithmetic.constant(terms, 0, type), a), a, negated)
-        # Only atan2 tells 0.0 from -0.0, which are one term.
-        is_opaque = isinstance(type, Floating) and not name.startswith("atan2")
-        return terms.opaque(name, type, *arguments) if is_opaque else None
+        return terms.opaque(name, type, *call.arguments) if isinstance(type, Floating) else None
 
     def _among(self, code: Term, members: str) -> Term:
         flags = "".join("1" if chr(number) in members else "0" for number in range(128))

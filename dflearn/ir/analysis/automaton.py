@@ -90,7 +90,7 @@ class Automaton:
 
     def _close(self, function: code.Function) -> None:
         end = Span(function.span.end, function.span.end, self._source.last_line(function.span), 1)
-        closing = Statement(function.name, end, "exit", scopes=function.entry.statement.scopes[:3])
+        closing = Statement(function.name, end, "exit", scopes=function.scopes)
         self.exits[function.name] = self._location(closing, end, name=f"the exit of {function.name}")
         self.exits[function.name].is_exit = True
 

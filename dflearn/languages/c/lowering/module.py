@@ -126,7 +126,7 @@ def _function(cx: Context, node: syntax.FunctionDefinition, edge_ids: Iterator[i
                 code.emit(Enter({}, cx.site(outside.span, Role.DEFINITION)))
         body = Body(cx)
         body.lower(node.body)
-        entry = code.finish(node.body.end, edge_ids)
+        entry, scopes = code.finish(node.body.end, edge_ids), tuple(cx.scopes)
     return Function(
         name,
         cx.defined[name],
@@ -139,6 +139,7 @@ def _function(cx: Context, node: syntax.FunctionDefinition, edge_ids: Iterator[i
         outside,
         frozenset(code.opening_lines),
         {label: instruction for label, place in body.labels.items() if (instruction := place.resolve())},
+        scopes,
     )
 
 

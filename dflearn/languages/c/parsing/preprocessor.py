@@ -16,6 +16,7 @@ from dflearn.languages.c.parsing.expression_parser import ExpressionParser
 from dflearn.languages.c.parsing.macros import Macro, Macros
 from dflearn.languages.c.parsing.tokens import tokenize
 from dflearn.languages.c.standard import common
+from dflearn.languages.language import NeedsFolder
 from dflearn.source import Source, SourceError, Token, unsupported
 
 _PREDEFINED = """
@@ -137,7 +138,7 @@ class _Preprocessor:
         elif self.folder:
             raise SourceError(f"There is no file {written} in the program's folder.", span)
         else:
-            raise SourceError(f"Only a program that is loaded from a file can include {written}.", span)
+            raise NeedsFolder(f"Only a program that is loaded from a file can include {written}.", span)
 
     def _include_file(self, name: str, span: Span, path: Path) -> None:
         """Everything in the file is placed at its #include line."""
