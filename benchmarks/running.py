@@ -75,11 +75,11 @@ def series(n: int) -> float:
 
 def row(name, source, plain, size, smaller) -> str:
     program = dflearn.parse(source)
-    cover = partial(program.subject.cover, [str(size)])
+    cover = partial(program.subject.analyser("all-uses").cover, [str(size)])
     trace = cover().runs[0].trace
     assert trace.fault is None and abs(trace.result - plain(size)) < 1e-3
     traced, untraced = in_turn(cover, partial(plain, size))
-    short = partial(program.subject.cover, [str(smaller)])
+    short = partial(program.subject.analyser("all-uses").cover, [str(smaller)])
     longer = trace.steps / short().runs[0].trace.steps
     return (
         f"{name} | {trace.steps:,} | {traced * 1000:.0f} ms | {traced / untraced:.1f}× "
