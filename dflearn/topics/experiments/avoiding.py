@@ -3,13 +3,12 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from dflearn.coverage.goals import Goal, PatternGoal
 from dflearn.coverage.measure import Meter
-from dflearn.feasibility.encoding import Encoding
 from dflearn.feasibility.path_search import Walk
-from dflearn.feasibility.search import ANY_ROUNDS, DEEPER, SHALLOW, FeasibilitySearch
-from dflearn.feasibility.smt.solver import Session
+from dflearn.feasibility.smt import is_installed
 from dflearn.feasibility.symbolic.formula import FINISHED
 from dflearn.feasibility.work import finish
 from dflearn.flow.data_flow import DataFlow
@@ -17,10 +16,12 @@ from dflearn.flow.node_ids import path_text
 from dflearn.runtime.trace import Move, Runner
 from dflearn.subject import Subject
 
+if TYPE_CHECKING:
+    from dflearn.feasibility.encoding import Encoding
+    from dflearn.feasibility.search import FeasibilitySearch
+
 _QUESTION = 200_000
 _MOST_POSITIONS = 30_000
-_WITH_THE_END = replace(ANY_ROUNDS, samples=2 * ANY_ROUNDS.samples)
-"""A run that must finish needs a round of each loop for leaving it, besides those for its goal."""
 
 
 @dataclass(frozen=True)
@@ -35,26 +36,28 @@ Lead = str | Unavoidable
 class AvoidanceSolver:
     """Looks for such a test, or a proof that there is none.
 
-    It gives no lead where the two criteria cannot share a formula: two queries, or du-paths and other paths.
+    A program gets no lead without Z3, nor where the two criteria cannot share a formula: two queries, or du-paths and
+    other paths.
     """
 
     def __init__(self, subject: Subject, first: str, second: str, budget: float) -> None:
         self._flow = subject.flow
         self._is_bare = subject.analysis is None
         self._budget = budget
-        self._search = _shared_search(subject, first, second)
+        self._search = _shared_search(subject, first, second) if is_installed() else None
         if self._search:
             self._search.allow(budget)
 
     def leads(self, goal: Goal, avoided: Sequence[Goal]) -> Iterator[Lead]:
         if self._is_bare and self._budget:
             yield from _by_walking(self._flow, goal, avoided)
-        for depth in (SHALLOW, _WITH_THE_END, DEEPER):
-            if self._search and self._search.smt.budget.left > 0:
-                yield from _by_formula(self._search.encoding(depth), goal, avoided)
+        for encoding in _encodings(self._search) if self._search else ():
+            yield from _by_formula(encoding, goal, avoided)
 
 
-def _shared_search(subject: Subject, *criteria: str) -> FeasibilitySearch | None:
+def _shared_search(subject: Subject, *criteria: str) -> "FeasibilitySearch | None":
+    from dflearn.feasibility.search import FeasibilitySearch
+
     meters = list(dict.fromkeys(subject.analyser(criterion).meter for criterion in criteria))
     queries = [subject.query(criterion) for criterion in criteria if subject.analyser(criterion).meter.monitors]
     kinds_of_path = {bool(meter.tours.of_pair) for meter in meters if meter.tours}
@@ -65,7 +68,17 @@ def _shared_search(subject: Subject, *criteria: str) -> FeasibilitySearch | None
     return FeasibilitySearch(runner, both, subject.precondition)
 
 
-def _by_formula(encoding: Encoding, goal: Goal, avoided: Sequence[Goal]) -> Iterator[Lead]:
+def _encodings(search: "FeasibilitySearch") -> Iterator["Encoding"]:
+    """Deeper and deeper formulas, while the budget lasts. A run that must finish needs rounds for leaving its loops."""
+    from dflearn.feasibility.search import ANY_ROUNDS, DEEPER, SHALLOW
+
+    depths = SHALLOW, replace(ANY_ROUNDS, samples=2 * ANY_ROUNDS.samples), DEEPER
+    return (search.encoding(depth) for depth in depths if search.smt.budget.left > 0)
+
+
+def _by_formula(encoding: "Encoding", goal: Goal, avoided: Sequence[Goal]) -> Iterator[Lead]:
+    from dflearn.feasibility.smt.solver import Session
+
     smt, formula = encoding.smt, encoding.formula
     claims = [encoding.meets(goal), formula.happens([FINISHED])]
     claims += [encoding.terms.not_(encoding.meets(other)) for other in avoided]
@@ -74,10 +87,10 @@ def _by_formula(encoding: Encoding, goal: Goal, avoided: Sequence[Goal]) -> Iter
             yield Unavoidable()
         return
     for theory in encoding.theories([goal, *avoided]):
-        wishes = encoding.preferences()
-        session = Session(smt, theory, [encoding.assumed, *claims], wishes, formula.definitions)
-        for dropped in range(len(wishes) + 1):
-            if model := session.ask(wishes[dropped:], _QUESTION).model:
+        preferred = encoding.preferences()
+        session = Session(smt, theory, [encoding.assumed, *claims], preferred, formula.definitions)
+        for dropped in range(len(preferred) + 1):
+            if model := session.ask(preferred[dropped:], _QUESTION).model:
                 yield formula.test(model)
                 break
     if formula.loops and encoding.invariants is None:
@@ -85,7 +98,7 @@ def _by_formula(encoding: Encoding, goal: Goal, avoided: Sequence[Goal]) -> Iter
         yield from _by_formula(encoding, goal, avoided)
 
 
-def _is_never_overstated(encoding: Encoding, goal: Goal) -> bool:
+def _is_never_overstated(encoding: "Encoding", goal: Goal) -> bool:
     """Whether a run that the formula says meets the goal really does. It may guess at what it does not follow."""
     formula = encoding.formula
     if formula.any_activation or formula.not_followed:

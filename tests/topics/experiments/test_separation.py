@@ -1,6 +1,8 @@
 """Suites that tell two criteria apart, and proofs that there is none, against enumeration."""
 
 import json
+import subprocess
+import sys
 from itertools import product
 from random import Random
 
@@ -119,3 +121,13 @@ def test_the_command(tmp_path):
     refused = CliRunner().invoke(main, ["separate", str(file), "branch", "all-usse"])
     assert refused.exit_code == 2
     assert "There is no criterion 'all-usse'" in refused.output
+
+
+def test_a_suite_is_found_without_z3_but_nothing_is_proved():
+    script = """import sys
+sys.modules["z3"] = None
+import dflearn
+fare = dflearn.example("fare")
+print(fare.separate("all-edges", "all-uses").outcome, fare.separate("all-uses", "all-edges").outcome)"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert done.stdout.split() == ["found", "not-found"]
