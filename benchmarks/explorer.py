@@ -19,7 +19,7 @@ def row(name: str, scope: str = "function") -> str:
     explorer.wait()
     explorer.observe(lambda change: json.dumps(change.new))
     tests = iter(others)
-    adding = seconds(lambda: explorer.on_add_test(next(tests)), len(others))
+    adding = seconds(lambda: explorer.add_test(next(tests)), len(others))
     layout = seconds(lambda: Figure(subject, subject.entry, compact=True).svg)
     return (
         f"{name}, {scope} scope | {explorer.coverage.total} | {adding * 1000:.1f} ms | {layout * 1000:.1f} ms "

@@ -29,8 +29,9 @@ def test_a_hint_in_a_callee_has_the_callers_condition_and_no_chance_turn():
     program = dflearn.parse(CALLER)
     explorer = program.explore(budget=0)
     explorer.on_show_function("half")
-    explorer.on_select("goal", [goal["name"] for goal in explorer.table_view["goals"]].index("(a, 1, 4)"))
-    explorer.on_help()
+    key = [goal["name"] for goal in explorer.table_view["goals"]].index("(a, 1, 4)")
+    explorer.answer("select", {"kind": "goal", "key": key})
+    explorer.answer("help", {})
     assert explorer.focus_view["hint"].startswith(
         "Find inputs that give on == 3 at node 6 in main(), then a > 5 at node 3."
     )
