@@ -34,7 +34,7 @@ class TestsQuestion(Question):
     criterion: str = "all-uses"
 
     def __post_init__(self) -> None:
-        if isinstance(self.tests, str) or not self.tests:
+        if not self.tests:
             raise DflearnError("A question about coverage needs tests: a list of one test or more.")
         object.__setattr__(self, "criterion", criterion_or_query(str(self.criterion)))
         super().__post_init__()

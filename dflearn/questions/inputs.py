@@ -41,7 +41,6 @@ _SAMPLES, _NAMED_PATHS = 4, 3
 _PRACTISED = ("all-edges", "all-defs", "c-use", "p-use", "all-uses")
 
 
-@dataclass(frozen=True, eq=False)
 class InputQuestion(Question):
     """A question that is answered with tests. Its key has an `example`: a list of tests that scores 1."""
 

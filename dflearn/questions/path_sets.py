@@ -53,7 +53,6 @@ _PATHS = Notation(
 )
 
 
-@dataclass(frozen=True, eq=False)
 class PathSet(SetQuestion[Ids]):
     multiline = True
     notation = _PATHS

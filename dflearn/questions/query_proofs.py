@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dflearn.coverage.goals import Goal, PatternGoal
 from dflearn.coverage.patterns import At, Chain, Choice, Pattern, Repeat, Take
+from dflearn.feasibility import smt
 from dflearn.fql.query import Query
 from dflearn.subject import Subject
 from dflearn.subject.boundaries import BoundarySearch, Row, having
@@ -85,7 +86,7 @@ class Proofs:
             met = {goal for it in self.rows.get(test, ())[:2] if it.passes for goal in it.met}
             return claim.premise in met and met.isdisjoint(claim.conclusions)
 
-        return self._solver.proves(claim.premise, claim.conclusions, refutes)
+        return smt.is_installed() and self._solver.proves(claim.premise, claim.conclusions, refutes)
 
     @cached_property
     def _solver(self) -> "Implications":

@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence, Set
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Generic
 
@@ -35,7 +34,6 @@ def set_key(members: Iterable[M], possible: Iterable[M], optional: Iterable[M] =
     return {name: [list(m) if isinstance(m, tuple) else m for m in sorted(set(each))] for name, each in sets.items()}
 
 
-@dataclass(frozen=True, eq=False)
 class SetQuestion(Question, Generic[M]):
     """A question whose answer is a set. Its key comes from `set_key`."""
 

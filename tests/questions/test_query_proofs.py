@@ -66,6 +66,13 @@ def test_a_difference_on_long_runs_never_gets_quiet_full_marks(source, model, an
     assert grade.score < 1 or grade.doubts
 
 
+def test_without_z3_a_person_checks_an_answer_that_needs_a_proof(monkeypatch):
+    question = ask("cover @4", SIGNS, "h")
+    monkeypatch.setattr("dflearn.feasibility.smt.is_installed", lambda: False)
+    assert question.grade("cover {a - 1 >= 0} @7").doubts
+    assert not question.grade("cover @4").doubts
+
+
 def test_the_solver_alone_agrees_with_running_every_input(monkeypatch):
     monkeypatch.setattr("dflearn.subject.boundaries.BoundarySearch.search", lambda self, tries: None)
     source = "int h(int a, int b) {\nint s = 0;\nwhile (s < a) {\nif (s == b)\na--;\ns++;\n}\nreturn s;\n}"

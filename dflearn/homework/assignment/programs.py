@@ -13,9 +13,9 @@ from dflearn.flow.conventions import Conventions
 from dflearn.flow.node_ids import part_of
 from dflearn.homework.key import ProgramText
 from dflearn.languages import language_of
+from dflearn.languages.language import NeedsFolder
 from dflearn.program.loading import example
 from dflearn.questions.fields import Fields
-from dflearn.source import SourceError
 
 CONVENTIONS = ("convention", "level", "arrays", "scope")
 _ORIGINS = ("source", "file", "example", "graph")
@@ -77,7 +77,6 @@ def text_of_file(folder: Path, name: str) -> str:
 def _analyse(program: ProgramText) -> None:
     try:
         _ = program.subject
-    except SourceError as error:
-        if error.cause.startswith("Only a program that is loaded from a file"):
-            error.cause = "Students get this text alone, so put the file's contents in place of its #include."
+    except NeedsFolder as error:
+        error.cause = "Students get this text alone, so put the file's contents in place of its #include."
         raise

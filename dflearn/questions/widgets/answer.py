@@ -35,7 +35,7 @@ class Answer(Widget):
         svg = ""
         if figure != "none" and (question.clicks or marks | question.focus != Marks()):
             with suppress(DflearnError):
-                svg = _svg(question.subject, question.function, figure == "blank")
+                svg = compact_svg(question.subject, question.function, figure == "blank")
         drawn = {"svg": svg, "focus": asdict(question.focus), "picked": asdict(marks), "members": list(members)}
         super().__init__(view={"reasons": [], **verdict, **drawn})
 
@@ -72,5 +72,6 @@ def _scored(grade: Grade, points: float, warnings: list[str]) -> dict[str, Any]:
 
 
 @lru_cache(32)
-def _svg(subject: Subject, function: str | None, blank: bool) -> str:
+def compact_svg(subject: Subject, function: str | None, blank: bool) -> str:
+    """A function's graph, which is laid out only once."""
     return Figure(subject, function, blank=blank, compact=True).svg

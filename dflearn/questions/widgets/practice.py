@@ -15,6 +15,7 @@ from dflearn.errors import DflearnError
 from dflearn.flow.graph import Node
 from dflearn.questions import Grade, Marks, Question, Reason, UnreadableAnswer, practice_questions
 from dflearn.questions.coverage import TestsQuestion
+from dflearn.questions.widgets.answer import compact_svg
 from dflearn.questions.written import Choice
 from dflearn.subject import Subject
 from dflearn.views import html, words
@@ -39,7 +40,6 @@ class Practice(WorkWidget):
         self, subject: Subject, kinds: Iterable[str] | None = None, tests: Sequence[str] = (), seed: int = 0
     ) -> None:
         self._subject, self._kinds, self._tests = subject, None if kinds is None else list(kinds), list(tests)
-        self._pictures: dict[tuple[str | None, bool], str] = {}
         self._rewrites, self._first_seed = 0, seed
         self._deal(seed)
         self._listings = {hidden: _listing(subject, hidden) for hidden in (False, True)}
@@ -171,14 +171,6 @@ class Practice(WorkWidget):
         self.grades: list[Grade | None] = [None] * len(self.questions)
         self._seed = seed
 
-    def _svg(self, function: str | None, hides_sets: bool) -> str:
-        """Each is laid out once. A program of one function has one picture, whether or not a question names it."""
-        function = function if len(self._subject.flow.graphs) > 1 else None
-        if (function, hides_sets) not in self._pictures:
-            figure = Figure(self._subject, function, blank=hides_sets, compact=True)
-            self._pictures[function, hides_sets] = figure.svg
-        return self._pictures[function, hides_sets]
-
     def _show(self, index: int) -> None:
         self.index = index
         picture = {"svg": "", "refusal": ""}
@@ -186,7 +178,8 @@ class Practice(WorkWidget):
             if self._needs_graph:
                 # The sets are the next thing to be asked of someone who has just found the blocks.
                 blank = self.question.hides_sets or self.question.hides_graph
-                picture["svg"] = self._svg(self.question.function, blank)
+                function = self.question.function if len(self._subject.flow.graphs) > 1 else None
+                picture["svg"] = compact_svg(self._subject, function, blank)
         except DflearnError as error:
             picture["refusal"] = str(error)
         self.picture = picture
