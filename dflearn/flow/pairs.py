@@ -46,13 +46,19 @@ class Pair:
         return "c" if self.to is None else "p"
 
     @property
+    def tied_outcome(self) -> str | None:
+        """The outcome as text, if both edges of the decision lead to the same number and only it tells them apart."""
+        edge = self.links[0].edge if self.links else None
+        if edge is None or edge.source.ways_to[edge.target.id] == 1:
+            return None
+        return str(self.outcome).lower() if isinstance(self.outcome, bool) else str(self.outcome)
+
+    @property
     def use_text(self) -> str:
-        """`4` or `(2, 3)`. Where both edges of a decision lead to the same number, the outcome is added."""
+        """`4`, `(2, 3)` or `(2, 3, true)`."""
         if self.to is None:
             return str(self.use)
-        tied = any(link.edge.source.ways_to[self.to] > 1 for link in self.links[:1] if link.edge)
-        outcome = str(self.outcome).lower() if isinstance(self.outcome, bool) else self.outcome
-        return f"({self.use}, {self.to}, {outcome})" if tied else f"({self.use}, {self.to})"
+        return f"({self.use}, {self.to}, {tied})" if (tied := self.tied_outcome) else f"({self.use}, {self.to})"
 
     def __str__(self) -> str:
         return f"({self.var}, {self.definition}, {self.use_text})"

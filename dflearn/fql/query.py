@@ -97,6 +97,7 @@ class Query:
             self.monitors = Monitors(probes, singles, self.passing)
         except DflearnError as error:
             raise SourceError(str(error), tree.cover.body.span.to((tree.passing or tree.cover).body.span)) from None
+        self.predicate_notes = predicates.notes
         self.notes = (*self._emptiness(), *notes, *predicates.notes)
 
     @cached_property

@@ -50,14 +50,18 @@ class CoverageAnalyser:
     def goals(self) -> tuple[Goal, ...]:
         return self.meter.goals
 
+    def observe(self, test: str, steps: int = limits.STEPS) -> Measured:
+        """The goals that one test meets, even those that were declared infeasible, as a student's test may."""
+        admit(test, self.precondition)
+        return self.meter.measure(test, steps)
+
     def measure(self, test: str, steps: int = limits.STEPS, trace: Trace | None = None) -> Measured:
         """The goals that one test meets. It is an error for it to contradict the user's assumptions.
 
         If the test has been run already, its `trace` spares another run, except for paths and queries.
         """
         if trace is None or self.meter.watches_the_run:
-            admit(test, self.precondition)
-            run = self.meter.measure(test, steps)
+            run = self.observe(test, steps)
         else:
             run = Measured(trace, self.meter.met_by(trace))
         self.feasibility.check(run.met, test)
