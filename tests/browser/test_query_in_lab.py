@@ -47,9 +47,10 @@ def test_typing_a_query(lab):
     expect(widget.locator("[data-figure=query]")).to_have_text("2/2 = 100%")
     assert (lab.errors, lab.script_errors) == ([], [])
 
+    lab.save_by_key(field, lambda cells: "2/2 = 100%" in str(cells[2].outputs))
     lab.reopen_without_kernel()
-    expect(lab.output(2).get_by_role("img", name=re.compile("@3 selects 3: return 1"))).to_be_visible()
-    expect(lab.output(2)).to_contain_text("execute return 1")
+    expect(lab.output(2).get_by_role("img", name=re.compile("@CONDITIONEDGE selects 2: a true"))).to_be_visible()
+    expect(lab.output(2)).to_contain_text("No run can make a false on line 2")
 
 
 def test_a_wide_automaton_opens_at_its_left_edge(lab):
