@@ -112,7 +112,7 @@ def attempt(subject: Subject, analyser: CoverageAnalyser, test: str, spare: int 
     steps = max(STEPS, spare)
     try:
         subject.run(test, steps=1)  # Only the subject knows the precondition.
-        run = analyser.meter.measure(test, steps)
+        run = analyser.observe(test, steps)
     except DflearnError as error:
         cause = printable(str(error))
         return Attempt(None, f"{cause} It counts for nothing.", cause, is_readable=False)

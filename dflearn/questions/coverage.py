@@ -153,7 +153,7 @@ class CoverageFigure(TestsQuestion):
 
     def _what_is_covered(self) -> tuple[Reason, ...]:
         analyser, reasons = self.subject.analyser(self.criterion), []
-        measured = [analyser.measure(run.trace.test, trace=run.trace) for run in self.runs]
+        measured = [analyser.observe(test) for test in self.tests]
         additions, earlier = analyser.coverage(measured).additions, False
         for run, each, added in zip(self.runs, measured, additions, strict=True):
             new = [goal.name for goal in analyser.goals if goal in added]

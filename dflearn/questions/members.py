@@ -50,7 +50,8 @@ def pair_member(pair: Pair) -> tuple[Any, ...]:
     """The variable, the definition and the use; then an edge's target; then its outcome, where two edges are tied."""
     if pair.to is None:
         return pair.var, pair.definition, pair.use
-    return pair.var, pair.definition, pair.use, pair.to, *pair.use_text[1:-1].split(", ", 2)[2:]
+    edge = (pair.use, pair.to) if pair.tied_outcome is None else (pair.use, pair.to, pair.tied_outcome)
+    return pair.var, pair.definition, *edge
 
 
 def _nodes(text: str, flow: DataFlow, hint: str) -> Iterator[int]:

@@ -105,8 +105,8 @@ class WriteQuery(Question):
 
     def penalties(self, answer: str) -> list[str]:
         """Not the notes on predicates, since it is usual for a variable to be unknown in the other functions."""
-        notes = self._answer(answer).notes
-        return [printable(note) for note in notes if not note.startswith("{")][:MOST_NOTES]
+        query = self._answer(answer)
+        return [printable(note) for note in query.notes if note not in query.predicate_notes][:MOST_NOTES]
 
     def assess(self, answer: str) -> Grade:
         query = self._answer(answer)

@@ -16,6 +16,7 @@ from random import Random
 import pytest
 from homework.authoring import FORMAT1
 
+from dflearn.files import read_text
 from dflearn.homework.assignment.roster import read_roster
 from dflearn.homework.exports.gradebook_files import read_export
 from dflearn.homework.exports.gradebook_rows import matched
@@ -150,7 +151,9 @@ def test_nothing_goes_to_someone_else(tmp_path, named, roster, gradebook):
             by_id = {student.id: person for student, person in zip(students, enrolled, strict=True)}
             assert theirs == {student: {by_id[student]} for student in theirs}, seed
 
-        export = read_export(saved(tmp_path / "export.csv", gradebook, everyone), None, ["Small"])
+        export = read_export(
+            read_text(saved(tmp_path / "export.csv", gradebook, everyone)), "export.csv", None, ["Small"]
+        )
         filled = [pair for pair in matched(list(map(Score.of, results)), export)[0] if pair[0].student in theirs]
         for score, line in filled:
             assert theirs[score.student] == {everyone[line.index - 1]}, seed

@@ -276,3 +276,10 @@ def test_on_a_bare_graph_a_test_is_a_path():
     graph = dflearn.graph({"edges": [[1, 2], [1, 3], [2, 4], [3, 4]], "defs": {1: "x"}, "node_uses": {4: "x"}})
     question = thaw(graph.subject, {"kind": "suite", "criterion": "all-du-paths"})
     assert (score(question, "1-2-4\n[1, 3, 4]"), score(question, "1-2-4\n1-4")) == (1, 0.5)
+
+
+def test_a_test_counts_even_if_it_covers_what_was_declared_infeasible():
+    subject = dflearn.parse("int f(int a) {\nint r = 0;\nif (a > 0)\nreturn r;\nreturn 1;\n}").subject
+    declared = subject.assuming(Assumptions("", ("(r, 1, 2)",)))
+    question = thaw(declared, {"kind": "test-for-pair", "pair": "(a, 1, (1, 2))", "key": {"example": ["a=1"]}})
+    assert question.grade("a=1").score == 1
