@@ -107,6 +107,10 @@ class Source:
     def _line_starts(self) -> list[int]:
         return [0, *(match.end() for match in re.finditer("\n", self.text))]
 
+    def span(self, start: int, end: int) -> Span:
+        line = bisect_right(self._line_starts, start)
+        return Span(start, end, line, start - self._line_starts[line - 1] + 1)
+
     def last_line(self, span: Span) -> int:
         return max(span.line, bisect_right(self._line_starts, span.end - 1))
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import wraps
 from pathlib import Path
 from typing import Any
 
@@ -42,8 +41,8 @@ def run(program: Program, test: str, steps: int, as_json: bool) -> None:
         click.echo(repr(result))
 
 
-def _suite_command(choose: Callable[..., Report]) -> click.Command:
-    """A command that reports on a suite. `choose` gets the program, the given tests and the keyword arguments."""
+def _suite_command(method: Callable[..., Report], help: str) -> None:
+    """Adds the command for one of the methods of `Program` that report on a suite."""
 
     @test_options
     @click.option("--criterion", metavar="NAME", help=f"{', '.join(CRITERIA)}. The default is all-uses.")
@@ -65,7 +64,6 @@ def _suite_command(choose: Callable[..., Report]) -> click.Command:
     @steps_option
     @as_json
     @solver_options
-    @wraps(choose)
     def command(
         program: Program,
         test: tuple[str, ...],
@@ -75,7 +73,7 @@ def _suite_command(choose: Callable[..., Report]) -> click.Command:
         as_json: bool,
         **options: Any,
     ) -> None:
-        report = choose(program, gathered(program, test, tests, options["steps"]), **options)
+        report = method(program, tests=gathered(program, test, tests, options["steps"]), **options)
         if output:
             report.save(output)
         if as_json:
@@ -87,28 +85,11 @@ def _suite_command(choose: Callable[..., Report]) -> click.Command:
             click.echo("dflearn: no suite is adequate while the program has a bug.", err=True)
             raise SystemExit(BELOW_THE_MARK)
 
-    return program_command(command)
+    command.__name__, command.__doc__ = method.__name__, help
+    program_command(command)
 
 
-@_suite_command
-def cover(program: Program, tests: list[str], **options: Any) -> Report:
-    """Measure what tests cover in FILE, and show what is missing."""
-    return program.cover(tests, **options)
-
-
-@_suite_command
-def generate(program: Program, tests: list[str], **options: Any) -> Report:
-    """Make an adequate suite for FILE, or complete the given tests."""
-    return program.generate(tests=tests, **options)
-
-
-@_suite_command
-def minimise(program: Program, tests: list[str], **options: Any) -> Report:
-    """Keep the fewest of the tests that cover as much as all of them."""
-    return program.minimise(tests, **options)
-
-
-@_suite_command
-def order(program: Program, tests: list[str], **options: Any) -> Report:
-    """Put the tests that add most coverage first."""
-    return program.order(tests, **options)
+_suite_command(Program.cover, "Measure what tests cover in FILE, and show what is missing.")
+_suite_command(Program.generate, "Make an adequate suite for FILE, or complete the given tests.")
+_suite_command(Program.minimise, "Keep the fewest of the tests that cover as much as all of them.")
+_suite_command(Program.order, "Put the tests that add most coverage first.")

@@ -14,8 +14,7 @@ from dflearn.flow.data_flow import DataFlow
 from dflearn.flow.graph import Node
 from dflearn.flow.pairs import Pair
 from dflearn.flow.reaching import members, reaching_definitions
-from dflearn.flow.subsumption_paths import CompletePaths, locations_of
-from dflearn.flow.subsumption_steps import NodeStep, plain_steps
+from dflearn.flow.subsumption_paths import CompletePaths, SureStep, locations_of
 from dflearn.flow.worklist import visits
 
 MOST_WORK = 3_000_000
@@ -38,7 +37,7 @@ class Subsumption:
     doubtful: tuple[Pair, ...]
 
     @classmethod
-    def of(cls, flow: DataFlow, steps_of: Callable[[Node], list[NodeStep]] | None = None) -> "Subsumption":
+    def of(cls, flow: DataFlow, steps_of: Callable[[Node], list[SureStep]] | None = None) -> "Subsumption":
         """`steps_of` says what is sure to happen in a node, where pointers and calls leave that in doubt."""
         by_function: dict[str, list[Pair]] = defaultdict(list)
         for pair in flow.pairs:
@@ -48,7 +47,12 @@ class Subsumption:
         doubtful: list[Pair] = []
         for function, pairs in by_function.items():
             graph = flow.graphs[function]
-            code = {node: steps_of(node) if steps_of else plain_steps(graph, node) for node in graph.nodes}
+            code = {
+                node: steps_of(node)
+                if steps_of
+                else [SureStep(node.steps[0].accesses, node.edges, node in graph.exits)]
+                for node in graph.nodes
+            }
             doubtful += _in_doubt(flow, code, pairs)
             paths = CompletePaths(flow, graph, code, pairs)
             lists = [implied[pair] for pair in pairs]
@@ -97,9 +101,9 @@ class Subsumption:
         return tuple(arrows)
 
 
-def _in_doubt(flow: DataFlow, code: dict[Node, list[NodeStep]], pairs: list[Pair]) -> Iterator[Pair]:
-    events = ((node, event) for node, steps in code.items() for step in steps for event in step.events)
-    surely_read = {(node, event.location) for node, event in events if event.kind != "def"}
+def _in_doubt(flow: DataFlow, code: dict[Node, list[SureStep]], pairs: list[Pair]) -> Iterator[Pair]:
+    steps = (step for of_node in code.values() for step in of_node)
+    surely_read = {(access.node, access.location) for step in steps for access in step.accesses if access.is_use}
     for pair in pairs:
         if pair.def_function != pair.use_function or not all(
             flow.definitions[definition].certain and (use.access.node, use.access.location) in surely_read

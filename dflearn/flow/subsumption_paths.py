@@ -5,16 +5,28 @@ definitions on what is left finds every pair that can be covered without q.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from operator import or_
+from typing import NamedTuple
 
 from dflearn.flow.data_flow import DataFlow
-from dflearn.flow.graph import Edge, Graph, Node
+from dflearn.flow.graph import Access, Edge, Graph, Node
 from dflearn.flow.pairs import Link, Pair
 from dflearn.flow.reaching import Transfer, members
-from dflearn.flow.subsumption_steps import NodeStep
 from dflearn.flow.worklist import Problem, reverse_postorder, solve
+
+
+class SureStep(NamedTuple):
+    """A step of a node, with the uses that are sure to happen and all that may write. `onward` goes by index, or edge.
+
+    The path can finish here if it `ends`. A c-use forms no pair with a definition since the last step that `opens`.
+    """
+
+    accesses: Sequence[Access]
+    onward: Sequence[int | Edge]
+    ends: bool
+    opens: bool = False
 
 
 def locations_of(pair: Pair) -> list[Hashable]:
@@ -64,7 +76,7 @@ _DEAD, _LIVE, _LOCAL = range(3)
 class CompletePaths:
     """One function's complete paths, and which of its pairs they can cover."""
 
-    def __init__(self, flow: DataFlow, graph: Graph, code: dict[Node, list[NodeStep]], pairs: list[Pair]) -> None:
+    def __init__(self, flow: DataFlow, graph: Graph, code: dict[Node, list[SureStep]], pairs: list[Pair]) -> None:
         self._code = code
         self._on_entry = flow.on_entry[graph.function]
         self._nodes = reverse_postorder([graph.entry], lambda node: [edge.target for edge in node.edges])
@@ -81,8 +93,8 @@ class CompletePaths:
         ]
         self._writers: dict[Hashable, set[int]] = defaultdict(set)
         for node in self._nodes:
-            for event in (event for step in code[node] for event in step.events if event.kind == "def"):
-                self._writers[event.location].add(index[node])
+            for access in (access for step in code[node] for access in step.accesses if not access.is_use):
+                self._writers[access.location].add(index[node])
         self._index = index
         self._on_a_path = self._coverable(self._untouched)
 
@@ -98,7 +110,7 @@ class CompletePaths:
                     ways[edge].add(bit, link)
         passed: set[int] = set()
         for position, step in enumerate(self._code[node]):
-            passed.update(step.sites)
+            passed.update(access.site for access in node.steps[position].accesses)
             if step.ends:
                 ways[position] = _Way(None)
                 for bit, link in links:
@@ -127,15 +139,15 @@ class CompletePaths:
         for position, step in enumerate(self._code[node]):
             for live, covering in states.pop(position, ()):
                 live = _LIVE if step.opens and live else live
-                for kind, touched, sure, edges in step.events:
-                    if touched != location:
-                        continue
-                    if kind == "def":
-                        live = _LOCAL if sure and node.id == pair.definition else _DEAD
-                    elif live and node.id == pair.use and kind == pair.kind:
-                        if kind == "c" and live == _LIVE:
+                for access in (access for access in step.accesses if access.location == location):
+                    if not access.is_use:
+                        live = _LOCAL if access.certain and node.id == pair.definition else _DEAD
+                    elif live and node.id == pair.use and access.kind == pair.kind:
+                        if access.kind == "c" and live == _LIVE:
                             break
-                        covering += tuple(e for e in edges if (e.target.id, e.outcome) == (pair.to, pair.outcome))
+                        covering += tuple(
+                            e for e in access.edges if (e.target.id, e.outcome) == (pair.to, pair.outcome)
+                        )
                         covering = covering[:1]
                 else:
                     if step.ends:

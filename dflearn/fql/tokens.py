@@ -3,7 +3,7 @@
 import re
 
 from dflearn.flow.span import Span
-from dflearn.source import SourceError, Token
+from dflearn.source import Source, SourceError, Token
 
 _TOKEN = re.compile(
     r"""
@@ -25,24 +25,15 @@ _INSIDE_BRACES = re.compile(r'\{\s*["“”„](.*)["“”]\s*\}|\{(.*)\}', re.
 
 def tokens_of(text: str) -> list[Token]:
     """A predicate is one token, with its braces. The last is of kind eof."""
-    tokens: list[Token] = []
-    line, line_start = 1, 0
-    after_last = Span(0, 0, 1, 1)
+    source, tokens, end = Source(text), [], 0
     for match in _TOKEN.finditer(text):
-        kind = match.lastgroup or "eof"
-        start, end = match.span(kind)
-        if "\n" in match["gap"]:
-            line, line_start = line + match["gap"].count("\n"), text.rindex("\n", 0, start) + 1
-        word, span = match[kind], Span(start, end, line, start - line_start + 1)
+        if (kind := match.lastgroup or "eof") == "eof":
+            break
+        word, span, end = match[kind], source.span(*match.span(kind)), match.end()
         if kind == "stray":
             raise SourceError(_STRAYS.get(word, f"A query has no use for {word!r}."), span)
-        if kind == "eof":
-            return [*tokens, Token(kind, "", after_last)]
         tokens.append(Token(kind, word.translate(_TYPOGRAPHY) if kind == "symbol" else word, span))
-        if "\n" in word:
-            line, line_start = line + word.count("\n"), text.rindex("\n", 0, end) + 1
-        after_last = Span(end, end, line, end - line_start + 1)
-    raise AssertionError("the pattern matches the end of any text")
+    return [*tokens, Token("eof", "", source.span(end, end))]
 
 
 def inside(predicate: Token) -> tuple[str, Span]:

@@ -1,18 +1,20 @@
 """The forms in which users name things, turned into those that the rest of dflearn takes, or into an error."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from dflearn import limits
 from dflearn.coverage.criteria import Criterion
+from dflearn.coverage.measure import Coverage
 from dflearn.errors import DflearnError, suggestion
 from dflearn.flow.node_ids import node_id
 from dflearn.flow.pairs import Pair, Row
 from dflearn.program.results import Report
 from dflearn.runtime.testcase import written
 from dflearn.subject import Subject
+from dflearn.subject.analyser import CoverageAnalyser
 from dflearn.suites.reading import read_suite, separated
 from dflearn.topics.test_comp.reading import CompetitionSuite, is_competition_suite, read_property
 
@@ -26,6 +28,14 @@ NodeName = int | str
 UseName = NodeName | tuple[NodeName, NodeName]
 
 _KINDS = {"def": "def", "d": "def", "c": "c", "c-use": "c", "p": "p", "p-use": "p"}
+
+
+class Measuring(TypedDict, total=False):
+    query: Query | None
+    sidetrips: bool
+    direct: bool
+    steps: int
+    budget: float
 
 
 class Arguments:
@@ -63,8 +73,20 @@ class Arguments:
             raise DflearnError("Give at least one criterion.")
         return [self.criterion(criterion) for criterion in listed]
 
-    def toured(self, criterion: Query | None, query: Query | None, sidetrips: bool, direct: bool) -> Criterion:
-        return Criterion(self.criterion(criterion, query), sidetrips, direct)
+    def report(
+        self,
+        method: Callable[[CoverageAnalyser, list[str], int, float], Coverage],
+        tests: Tests,
+        criterion: Query | None,
+        query: Query | None = None,
+        sidetrips: bool = False,
+        direct: bool = False,
+        steps: int = limits.STEPS,
+        budget: float = 1,
+    ) -> Report:
+        """What one of the analyser's methods makes of these arguments."""
+        analyser = self._subject.analyser(Criterion(self.criterion(criterion, query), sidetrips, direct))
+        return Report.of(self._subject, method(analyser, self.tests(tests, steps), steps, budget))
 
     def kind(self, var: str | None, kind: str | None) -> str | None:
         """The kind of occurrence of `var` that is asked for."""

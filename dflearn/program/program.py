@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from dflearn import limits
 from dflearn.coverage.goals import Goal, PairGoal
@@ -19,10 +19,11 @@ from dflearn.flow.pairs import Pair
 from dflearn.flow.path_check import PathCheck, check_path
 from dflearn.flow.paths import Listing
 from dflearn.languages.graph import description
-from dflearn.program.arguments import Arguments, NodeName, Query, Test, Tests, UseName
+from dflearn.program.arguments import Arguments, Measuring, NodeName, Query, Test, Tests, UseName
 from dflearn.program.results import Paths, Report, RunResult, Spanning
 from dflearn.runtime.testcase import written
 from dflearn.subject import Subject
+from dflearn.subject.analyser import CoverageAnalyser
 from dflearn.subject.assumptions import Assumptions
 from dflearn.topics.experiments import POOL, SUITES, USUAL
 from dflearn.views import reports
@@ -183,80 +184,29 @@ class Program:
         """What a criterion or a query asks tests to do. With neither, the criterion is all-uses, here and below."""
         return list(self.subject.goals(self._given.criterion(criterion, query)))
 
-    def cover(
-        self,
-        tests: Tests,
-        criterion: Query | None = None,
-        *,
-        query: Query | None = None,
-        sidetrips: bool = False,
-        direct: bool = False,
-        steps: int = limits.STEPS,
-        budget: float = 1,
-    ) -> Report:
+    def cover(self, tests: Tests, criterion: Query | None = None, **options: Unpack[Measuring]) -> Report:
         """What the tests cover, what is missing and why. `tests` is a list, or the `Path` of a file of them.
 
-        Goals that the tests miss are decided. `budget` scales the solver's work, and 0 turns it off.
+        The options are `query`, `sidetrips`, `direct`, `steps` and `budget`, here and below. Goals that the tests miss
+        are decided: `budget` scales the solver's work, and 0 turns it off.
         """
-        analyser = self.subject.analyser(self._given.toured(criterion, query, sidetrips, direct))
-        return Report.of(self.subject, analyser.cover(self._given.tests(tests, steps), steps, budget))
+        return self._given.report(CoverageAnalyser.cover, tests, criterion, **options)
 
-    def decide(
-        self,
-        criterion: Query | None = None,
-        *,
-        query: Query | None = None,
-        sidetrips: bool = False,
-        direct: bool = False,
-        budget: float = 1,
-    ) -> Report:
+    def decide(self, criterion: Query | None = None, **options: Unpack[Measuring]) -> Report:
         """Each goal, with a test that covers it or the reason why none can."""
-        return self.cover([], criterion, query=query, sidetrips=sidetrips, direct=direct, budget=budget)
+        return self.cover([], criterion, **options)
 
-    def generate(
-        self,
-        criterion: Query | None = None,
-        tests: Tests = (),
-        *,
-        query: Query | None = None,
-        sidetrips: bool = False,
-        direct: bool = False,
-        steps: int = limits.STEPS,
-        budget: float = 1,
-    ) -> Report:
+    def generate(self, criterion: Query | None = None, tests: Tests = (), **options: Unpack[Measuring]) -> Report:
         """An adequate suite that is as small as can be found. With `tests`, the fewest to add to them."""
-        analyser = self.subject.analyser(self._given.toured(criterion, query, sidetrips, direct))
-        return Report.of(self.subject, analyser.generate(self._given.tests(tests, steps), steps, budget))
+        return self._given.report(CoverageAnalyser.generate, tests, criterion, **options)
 
-    def minimise(
-        self,
-        tests: Tests,
-        criterion: Query | None = None,
-        *,
-        query: Query | None = None,
-        sidetrips: bool = False,
-        direct: bool = False,
-        steps: int = limits.STEPS,
-        budget: float = 1,
-    ) -> Report:
+    def minimise(self, tests: Tests, criterion: Query | None = None, **options: Unpack[Measuring]) -> Report:
         """The fewest of the tests that cover as much as all of them, with those that add most first."""
-        analyser = self.subject.analyser(self._given.toured(criterion, query, sidetrips, direct))
-        return Report.of(self.subject, analyser.minimise(self._given.tests(tests, steps), steps, budget))
+        return self._given.report(CoverageAnalyser.minimise, tests, criterion, **options)
 
-    def order(
-        self,
-        tests: Tests,
-        criterion: Query | None = None,
-        *,
-        query: Query | None = None,
-        sidetrips: bool = False,
-        direct: bool = False,
-        steps: int = limits.STEPS,
-        budget: float = 1,
-    ) -> Report:
+    def order(self, tests: Tests, criterion: Query | None = None, **options: Unpack[Measuring]) -> Report:
         """All the tests, each time the one that adds most to those before it."""
-        analyser = self.subject.analyser(self._given.toured(criterion, query, sidetrips, direct))
-        return Report.of(self.subject, analyser.order(self._given.tests(tests, steps), steps, budget))
+        return self._given.report(CoverageAnalyser.order, tests, criterion, **options)
 
     def spanning(self, *, decide: bool = False, budget: float = 1) -> Spanning:
         """A set of pairs whose coverage implies that of all. With `decide`, of all but the infeasible.

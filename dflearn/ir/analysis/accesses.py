@@ -54,15 +54,15 @@ class Accesses:
     def __init__(
         self, calls: CallGraph, blocks: Blocks, points_to: PointsTo, effects: MemoryEffects, conventions: Conventions
     ) -> None:
-        self._blocks = blocks
-        self._calls = calls
-        self._points_to = points_to
+        self.blocks = blocks
+        self.calls = calls
+        self.points_to = points_to
         self._conventions = conventions
         self._whole_program = conventions.scope == "program"
         self._kinds = {role: kind_of(role, conventions) for role in Role}
         self._known: dict[tuple[Targets, Type], dict[Location, bool]] = {}
         self._named_cells: dict[Field, set[int]] = defaultdict(set)
-        self._effects = effects
+        self.effects = effects
         if conventions.arrays == "element":
             self._collect_cells()
         self.of: dict[Instruction, list[Access]] = {}
@@ -93,15 +93,15 @@ class Accesses:
         """What the callee can read, and what it can write."""
         read: set[Location] = set()
         written: set[Location] = set()
-        for effect in self._effects.by_callee[call]:
+        for effect in self.effects.by_callee[call]:
             (written if effect.site is call.definition else read).update(self.locations(effect.targets, effect.type))
         return read, written
 
     def _in_scope(self, targets: Targets) -> Targets:
-        return self._points_to.origins(targets) if self._whole_program else targets
+        return self.points_to.origins(targets) if self._whole_program else targets
 
     def _collect_cells(self) -> None:
-        for _, targets, type, _ in chain.from_iterable(map(self._effects.of, self._calls.instructions())):
+        for _, targets, type, _ in chain.from_iterable(map(self.effects.of, self.calls.instructions())):
             for target in targets | self._in_scope(targets):
                 for cell in cells(target, type)[0]:
                     if cell.offset is not None and cell.region.fields[cell.field].cells != 1:
@@ -112,7 +112,7 @@ class Accesses:
         found, sure = cells(target, type)
         whole = self._conventions.arrays == "whole"
         if target.region.kind is Kind.POINTEE:
-            sure &= all(origin.offset is not None for origin in self._points_to.origins([target]))
+            sure &= all(origin.offset is not None for origin in self.points_to.origins([target]))
         return {
             location: sure and cell.region.single and (whole or cell.entire or cell.offset is not None)
             for cell in found
@@ -149,12 +149,12 @@ class Accesses:
             for number, statement in enumerate(function.statements)
             for instruction in statement.instructions
         }
-        edge_of = self._blocks.edge_of
+        edge_of = self.blocks.edge_of
         for instruction, step in steps.items():
             step.onward = [
                 edge_of.get(way.id) or (steps[way.target] if way.target else None) for way in instruction.edges
             ]
-        for node in self._blocks.graphs[function.name].nodes:
+        for node in self.blocks.graphs[function.name].nodes:
             node.steps = [steps[it] for statement in statements_of(node) for it in statement.instructions]
 
     def _add_aliases(self, function: Function, locations: list[Location]) -> None:
@@ -178,14 +178,14 @@ class Accesses:
 
     def _origin_fields(self, location: Location) -> set[Field]:
         field = location.region.fields[location.field]
-        origins = self._points_to.origins([Target(location.region, field.offset, False)])
+        origins = self.points_to.origins([Target(location.region, field.offset, False)])
         return {cell[:2] for origin in origins for cell in cells(origin, field.type)[0]}
 
     def _add_entry(self, function: Function, locations: list[Location]) -> None:
-        graph, accesses = self._blocks.graphs[function.name], []
+        graph, accesses = self.blocks.graphs[function.name], []
         for parameter in function.parameters:
-            site, region = function.site_of(parameter), self._points_to.regions.of(parameter)
-            pointee = self._points_to.regions.pointee(parameter)
+            site, region = function.site_of(parameter), self.points_to.regions.of(parameter)
+            pointee = self.points_to.regions.pointee(parameter)
             effects = [] if parameter.is_array else [MemoryEffect(site, region.start, region.type)]
             if pointee and len(pointee.fields) == 1 and not self._whole_program:
                 effects.append(MemoryEffect(site, pointee.start, pointee.type))
@@ -193,27 +193,27 @@ class Accesses:
         given = {access.location for access in accesses}
         for location in self._with_a_value_on_entry(function, locations):
             owner = location.region.variable
-            undeclared = owner is not None and owner.is_undeclared and function is self._calls.entry
+            undeclared = owner is not None and owner.is_undeclared and function is self.calls.entry
             site = function.outside if undeclared else function.header
             if owner and owner in function.parameters and not owner.is_undeclared:
                 site = function.site_of(owner)
             accesses += [] if location in given else [self._access(site, location, graph.entry)]
         # The first values of globals and of the test's memory are given once, however often the entry calls itself.
-        reentered = self._whole_program and function.name in self._calls.recursive
+        reentered = self._whole_program and function.name in self.calls.recursive
         preceding = {a: None for a in accesses if a.kind == "outside" or (reentered and a.location not in given)}
         graph.given.extend(preceding)
         if isinstance(function.entry, Enter):
             self.of[function.entry] = [access for access in accesses if access not in preceding]
 
     def _with_a_value_on_entry(self, function: Function, locations: list[Location]) -> Iterator[Location]:
-        calls = self._calls
+        calls = self.calls
         is_first = function is calls.entry and (self._whole_program or function.name not in calls.recursive)
         if self._whole_program and not is_first:
             return
         reachable: set[Region] = set()
         if not is_first and any(location.region.kind in (Kind.HEAP, Kind.ANY_ACTIVATION) for location in locations):
             statics = (location.region for location in locations if location.region.kind is Kind.STATIC)
-            reachable = self._points_to.reachable_on_entry(function, statics)
+            reachable = self.points_to.reachable_on_entry(function, statics)
         for location in locations:
             region = location.region
             if region.kind in (Kind.HEAP, Kind.ANY_ACTIVATION):

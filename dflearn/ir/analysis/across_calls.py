@@ -13,10 +13,6 @@ from dflearn.flow.reaching import Summary, Transfer, members, reaching_definitio
 from dflearn.flow.summaries import UNTOUCHED, Reach, State, Summariser
 from dflearn.flow.worklist import Problem, solve
 from dflearn.ir.analysis.accesses import Accesses, Location
-from dflearn.ir.analysis.blocks import Blocks
-from dflearn.ir.analysis.call_graph import CallGraph
-from dflearn.ir.analysis.effects import MemoryEffects
-from dflearn.ir.analysis.points_to import PointsTo
 from dflearn.ir.analysis.regions import Kind, Target, Targets
 from dflearn.ir.code import Call, Function, Instruction
 from dflearn.ir.types import Type
@@ -24,19 +20,9 @@ from dflearn.ir.values import Role
 
 
 class AcrossCalls:
-    def __init__(
-        self,
-        calls: CallGraph,
-        blocks: Blocks,
-        points_to: PointsTo,
-        effects: MemoryEffects,
-        accesses: Accesses,
-        summariser: Summariser,
-    ) -> None:
-        self._calls = calls
-        self._blocks = blocks
-        self._points_to = points_to
-        self._effects = effects
+    def __init__(self, accesses: Accesses, summariser: Summariser) -> None:
+        self._calls = calls = accesses.calls
+        self._blocks, self._points_to, self._effects = accesses.blocks, accesses.points_to, accesses.effects
         self._accesses = accesses
         self._summariser = summariser
         self._definitions = summariser.definitions

@@ -51,7 +51,7 @@ def analyse(module: Module, conventions: Conventions, entry: str | None = None) 
     accesses = Accesses(calls, blocks, points_to, effects, conventions)
 
     def across_calls(_: object, summariser: Summariser) -> Solution:
-        return AcrossCalls(calls, blocks, points_to, effects, accesses, summariser).solution
+        return AcrossCalls(accesses, summariser).solution
 
     flow = DataFlow.of(blocks.graphs, conventions, across_calls if conventions.scope == "program" else within_functions)
     return ModuleAnalysis(module, calls, blocks, points_to, effects, accesses, flow)

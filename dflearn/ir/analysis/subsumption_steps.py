@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from dflearn.flow.graph import Access, Node
-from dflearn.flow.subsumption_steps import Event, NodeStep
+from dflearn.flow.subsumption_paths import SureStep
 from dflearn.ir.analysis.analyse import ModuleAnalysis
 from dflearn.ir.analysis.regions import Kind, Region
 from dflearn.ir.code import Call, Enter, Instruction, LibraryCall
@@ -19,17 +19,16 @@ class ProgramSteps:
         exiting = {call.statement.function for call in calls if call.function.exits}
         self._may_exit = {name for name in analysis.calls.top_down if exiting and exiting & analysis.calls.below(name)}
 
-    def of(self, node: Node) -> list[NodeStep]:
+    def of(self, node: Node) -> list[SureStep]:
         analysis = self._analysis
         instructions: list[Instruction] = [step.code for step in node.steps]
         position = {instruction: index for index, instruction in enumerate(instructions)}
         return [
-            NodeStep(
-                tuple(self._events(node, instruction)),
+            SureStep(
+                tuple(self._accesses(node, instruction)),
                 tuple(analysis.blocks.edge_of.get(t.id) or position[t.target] for t in instruction.edges if t.target),
                 self._ends(instruction),
                 self._conventions.level == "line" and instruction is instruction.statement.instructions[0],
-                tuple(access.site for access in analysis.accesses.of[instruction]),
             )
             for instruction in instructions
         ]
@@ -39,16 +38,16 @@ class ProgramSteps:
             return not self._may_exit.isdisjoint(self._analysis.points_to.called(instruction))
         return not any(transition.target for transition in instruction.edges)
 
-    def _events(self, node: Node, instruction: Instruction) -> Iterator[Event]:
+    def _accesses(self, node: Node, instruction: Instruction) -> Iterator[Access]:
         accesses = self._analysis.accesses
         read = self._surely_read(instruction)
         for access in accesses.of[instruction]:
             if not access.is_use:
-                yield Event("def", access.location, self._surely_defines(node, instruction, access))
+                yield access._replace(certain=self._surely_defines(node, instruction, access))
             elif access.certain and access.site in read:
-                yield Event(access.kind, access.location, edges=node.edges)
+                yield access
         if isinstance(instruction, Call):
-            yield from (Event("def", location, False) for location in accesses.through_call(instruction)[1])
+            yield from (Access(it.name, "def", node, it, certain=False) for it in accesses.through_call(instruction)[1])
 
     def _surely_read(self, instruction: Instruction) -> set[int]:
         """The sites that read one known location. The library may read nothing, and a struct may hold no values."""
