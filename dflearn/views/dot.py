@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 PALETTE = {"ink": "#1f2328", "paper": "#ffffff", "muted": "#57606a", "def": "#9a3412", "c": "#0b5cad", "p": "#7e22ce"}
 """Colours by role. The SVG names each part's role, so that a style sheet can recolour it."""
 
-_REACHED, _REACHED_FILL, _ON_PATH, _ON_PATH_FILL = "#116329", "#e3f7e8", "#0550ae", "#e2efff"
+_REACHED, _REACHED_FILL = "#116329", "#e3f7e8"
 SANS, MONO = "Helvetica,Arial,sans-serif", "Courier New,Courier,monospace"
 _CODE_WIDTH, _CODE_LINES, _SET_WIDTH, _SET_LINES, _CONDITION_WIDTH = 48, 16, 30, 8, 26
 _COMPACT_SET_WIDTH, _COMPACT_CONDITION_WIDTH = 22, 14
@@ -36,22 +36,17 @@ class Style:
     blank: bool = False
     compact: bool = False
     reached: Collection[Node | Edge] | None = None
-    on_path: Collection[Node | Edge] = ()
 
     def colour(self, role: str) -> str:
         return "#000000" if self.monochrome and role != "paper" else PALETTE[role]
 
     def marking(self, part: Node | Edge) -> tuple[dict[str, str], str]:
         """The attributes of the part's outline, and the colour to fill it with."""
-        if part in self.on_path:
-            colour, fill, width = _ON_PATH, _ON_PATH_FILL, "3.2"
-        elif self.reached is not None and part in self.reached:
-            colour, fill, width = _REACHED, _REACHED_FILL, "1.8"
-        else:
+        if self.reached is None or part not in self.reached:
             return {} if self.reached is None else {"style": "dashed"}, PALETTE["paper"]
         if self.monochrome:
-            return {"penwidth": width}, PALETTE["paper"]
-        return {"color": colour, "penwidth": width}, fill
+            return {"penwidth": "1.8"}, PALETTE["paper"]
+        return {"color": _REACHED, "penwidth": "1.8"}, _REACHED_FILL
 
 
 def empty_digraph(name: str) -> "graphviz.Digraph":

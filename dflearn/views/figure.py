@@ -1,9 +1,7 @@
 """The def-use graph as a still picture."""
 
 from base64 import b64encode
-from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -30,7 +28,7 @@ _WINDOW, _SMALLEST_SCALE = 435, 0.7
 class Figure:
     """One function's graph, or with no `function` all of them. It is laid out when first shown or saved.
 
-    `blank` leaves the sets to be filled in. `coverage` marks what its tests reached, and `path` marks a path.
+    `blank` leaves the sets to be filled in. `coverage` marks what its tests reached.
     `compact` leaves out the code and the caption, for a view that has the source beside it.
     With both `compact` and `blank`, a node has only its number.
     """
@@ -43,15 +41,13 @@ class Figure:
         monochrome: bool = False,
         blank: bool = False,
         coverage: Coverage | None = None,
-        path: Sequence[Node] | None = None,
         compact: bool = False,
     ) -> None:
         self._subject = subject
         self._graphs = _graphs(subject, function)
         self._coverage = coverage
-        self._path = tuple(path or ())
         reached = _reached(coverage) if coverage else None
-        self._style = dot.Style(monochrome, blank, compact, reached, {*self._path, *edges_along(self._path)})
+        self._style = dot.Style(monochrome, blank, compact, reached)
 
     @property
     def digraph(self) -> "graphviz.Digraph":
@@ -110,8 +106,6 @@ class Figure:
             sentences.append(f"Coverage, {self._coverage.criterion}: {self._coverage.figure}.")
             if unknown := self._coverage.unknown:
                 sentences.append(f"That counts {words.counted(unknown, 'undecided goal')}, which may be infeasible.")
-        if self._path:
-            sentences.append(f"Bold: the path {words.short_path([node.id for node in self._path])}.")
         return [sentence for sentence in sentences if sentence]
 
     def _repr_html_(self) -> str:
@@ -123,17 +117,6 @@ class Figure:
 
     def __repr__(self) -> str:
         return f"Figure({', '.join(graph.function for graph in self._graphs)})"
-
-
-def edges_along(path: Sequence[Node]) -> set[Edge]:
-    """A run's path goes into calls, so a step may also leave from the last node seen in the same function."""
-    steps = set(pairwise(path))
-    last: dict[str, Node] = {}
-    for node in path:
-        if node.function in last:
-            steps.add((last[node.function], node))
-        last[node.function] = node
-    return {edge for source, target in steps for edge in source.edges if edge.target is target}
 
 
 def _reached(coverage: Coverage) -> frozenset[Node | Edge]:

@@ -51,7 +51,7 @@ def test_control_characters_are_shown_as_escapes():
 
 def test_a_figure_has_no_ids_to_share():
     clamp = subject(CLAMP)
-    assert not re.search(r"\bid=|url\(#|<style", Figure(clamp, path=clamp.run("1 2").nodes).svg)
+    assert not re.search(r"\bid=|url\(#|<style", Figure(clamp, coverage=clamp.analyser().cover(["1 2"])).svg)
 
 
 def test_its_html_is_an_image_that_a_sanitiser_keeps():
@@ -81,13 +81,11 @@ def test_a_blank_figure_does_not_depend_on_the_sets():
     assert not re.search(r"= \{[^_]", Figure(subject(CLAMP), blank=True).dot)
 
 
-def test_coverage_and_paths_show_without_colour():
+def test_coverage_shows_without_colour():
     clamp = subject(CLAMP)
     covered = Figure(clamp, monochrome=True, coverage=clamp.analyser().cover(["1 2"]))
     assert [key for key, dashes in outlines(covered, "node", "stroke-dasharray").items() if dashes] == [1]
     assert set(re.findall("#[0-9a-f]{6}", covered.svg)) == {"#000000", "#ffffff"}
-    followed = Figure(clamp, monochrome=True, path=clamp.run("1 2").nodes)
-    assert sum(bool(width) for width in outlines(followed, "edge", "stroke-width").values()) == 1
 
 
 def test_several_functions_keep_their_conditions_and_name_what_is_left_out():

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from dflearn.coverage import pairing
 from dflearn.coverage.goals import Goal, PairGoal
@@ -15,7 +16,6 @@ from dflearn.flow.span import Span
 from dflearn.flow.worklist import reverse_postorder
 from dflearn.subject import Subject
 from dflearn.views import words
-from dflearn.views.figure import edges_along
 from dflearn.views.widgets.explorer import views
 from dflearn.views.widgets.explorer.hints import Hint
 from dflearn.views.widgets.explorer.views import View
@@ -153,7 +153,7 @@ def _trace(subject: Subject, focus: Focus, pairs: Sequence[Pair]) -> None:
         path = paths.shortest_def_clear_path(subject.flow, pair)
         nodes = (path.nodes[:-1] if taken else path.nodes) if path else ()
         focus.nodes.update(nodes)
-        focus.edges |= edges_along(nodes) | taken
+        focus.edges |= {it for one, other in pairwise(nodes) for it in one.edges if it.target is other} | taken
 
 
 def _kill(subject: Subject, focus: Focus, pairs: Sequence[Pair]) -> None:
