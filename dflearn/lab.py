@@ -11,6 +11,8 @@ from dflearn.homework.private import Secrets
 
 DEFAULT_FOLDER = Path("dflearn-notebooks")
 _PARTS = ("notebooks", "exercises", "docs")
+_ON_THE_CODE = ("architecture.md", "extending.md", "from-text-to-pairs.md")
+"""These pages link to the source, which the course's folder lacks."""
 _CONFIG = Path(__file__).resolve().with_name("lab_config")
 """A Jupyter configuration folder. It changes one default, so that no question about news covers the widgets."""
 
@@ -76,7 +78,7 @@ def _shipped() -> Path:
 
 def _files(shipped: Path) -> list[Path]:
     found = (path for part in _PARTS for path in sorted((shipped / part).rglob("*")) if path.is_file())
-    relative = (path.relative_to(shipped) for path in found)
+    relative = (path.relative_to(shipped) for path in found if path.name not in _ON_THE_CODE)
     return [path for path in relative if not any(name.startswith((".", "__pycache__")) for name in path.parts)]
 
 
