@@ -53,7 +53,7 @@ def names(goals):
 
 
 def covered(subject, *tests):
-    return names(subject.analyser().cover(tests, budget=0).with_status("covered"))
+    return names(subject.cover(tests, budget=0).with_status("covered"))
 
 
 def infeasible(subject, query=None):
@@ -61,7 +61,7 @@ def infeasible(subject, query=None):
 
 
 def counts(subject, tests, criterion):
-    report = subject.analyser(criterion).cover(tests)
+    report = subject.cover(tests, criterion)
     return report.covered, report.total - report.infeasible
 
 

@@ -7,10 +7,9 @@ from dflearn.homework.answers import FORMAT
 from dflearn.homework.key import Key, identity
 from dflearn.homework.marking import OUTDATED, AnswerSheet, read_answers
 from dflearn.homework.results.result import Status
-from dflearn.homework.submissions.files import Entry
+from dflearn.homework.submissions.files import NOTEBOOKS_EACH, Entry
 from dflearn.views.words import clipped
 
-NOTEBOOKS_EACH = 20
 _LISTED_CHARACTERS = 300
 
 

@@ -13,9 +13,8 @@ from typing import Any
 from dflearn.errors import DflearnError
 from dflearn.files import decode
 from dflearn.files.publishing import digest
-from dflearn.homework.grading.sheets import NOTEBOOKS_EACH
 from dflearn.homework.results.old_pages import OldPage
-from dflearn.homework.submissions.files import Entry
+from dflearn.homework.submissions.files import NOTEBOOKS_EACH, Entry
 
 FORMAT = 1
 FILE_NAME = "submissions.json"

@@ -17,6 +17,7 @@ from dflearn.files import archives
 from dflearn.files.names import storable
 from dflearn.homework.marking import NOTEBOOK_BYTES
 
+NOTEBOOKS_EACH = 20
 ARCHIVE_BYTES = 4 * 10**9
 UNPACKED_BYTES = 20 * 10**9
 FILES = 100_000
