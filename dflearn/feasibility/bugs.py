@@ -1,6 +1,7 @@
 """Finds the statements that fault in every run that reaches them. What lies behind one is blocked, not infeasible."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from dflearn import limits
 from dflearn.coverage.goals import Goal, PatternGoal
@@ -30,7 +31,7 @@ class BugSearch:
         self._analysis = analysis
         self._pool = pool
         self._asked: set[tuple[Statement, Encoding, bool]] = set()
-        self._behind: dict[Statement, set[Node]] = {}
+        self._after = cache(self._nodes_after)
         self.found: dict[Statement, Bug] = {}
         self.doubted: set[Statement] = set()
 
@@ -65,18 +66,16 @@ class BugSearch:
         """Whether a run that went on from the statement could come to the goal."""
         return isinstance(goal, PatternGoal) or goal.nodes[-1] in self._after(statement)
 
-    def _after(self, statement: Statement) -> set[Node]:
-        if statement not in self._behind:
-            after = reverse_postorder(statement.instructions, self._following)
-            self._behind[statement] = {self._analysis.blocks.node_of[step.statement] for step in after}
-        return self._behind[statement]
+    def _nodes_after(self, statement: Statement) -> set[Node]:
+        after = reverse_postorder(statement.instructions, self._following)
+        return {self._analysis.blocks.node_of[step.statement] for step in after}
 
     def _following(self, instruction: Instruction) -> list[Instruction]:
         """The next instructions in the whole program, where a return may lead to any caller."""
         points_to, calls = self._analysis.points_to, self._analysis.calls
         following = possible_successors(instruction)
         if isinstance(instruction, Call):
-            following += [self._analysis.module.functions[name].entry for name in self._called(instruction)]
+            following += [callee.entry for callee in points_to.callees(instruction)]
         elif isinstance(instruction, Return):
             name = instruction.statement.function
             callers = (
@@ -86,9 +85,6 @@ class BugSearch:
                 after for call in callers if name in points_to.called(call) for after in possible_successors(call)
             ]
         return following
-
-    def _called(self, call: Call) -> list[str]:
-        return [name for name in self._analysis.points_to.called(call) if name in self._analysis.module.functions]
 
     def _decide(self, statement: Statement, encoding: Encoding) -> Steps[None]:
         yield

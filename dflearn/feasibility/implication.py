@@ -5,7 +5,7 @@ sample rounds of a loop, the premise may match in the unseen rounds and the conc
 """
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from dflearn.coverage.goals import PatternGoal
@@ -35,6 +35,7 @@ _LONGEST_SAMPLED = 4
 _EVERY_ATOM = 10**6
 
 
+@dataclass(eq=False)
 class Implications:
     """Compares the goals of some `queries` under one allowance of work, so its results never depend on the machine.
 
@@ -42,21 +43,15 @@ class Implications:
     With `same_passing`, all the queries have one passing clause.
     """
 
-    def __init__(
-        self,
-        executable: Executable,
-        queries: Sequence[Monitors],
-        precondition: Precondition | None,
-        faulting_lines: Collection[int],
-        same_passing: bool,
-    ) -> None:
-        self.executable = executable
-        self.queries = queries
-        self.precondition = precondition
-        self.faulting_lines = faulting_lines
-        self.same_passing = same_passing
+    executable: Executable
+    queries: Sequence[Monitors]
+    precondition: Precondition | None
+    faulting_lines: Collection[int]
+    same_passing: bool
+
+    def __post_init__(self) -> None:
         self.smt = SmtSolver(Budget(_WORK))
-        self.rounds = max(rounds_needed(query.goals) for query in queries)
+        self.rounds = max(rounds_needed(query.goals) for query in self.queries)
         self._formulas: dict[Depth, _JointFormula] = {}
 
     def proves(self, premise: PatternGoal, conclusions: Sequence[PatternGoal], refutes: Callable[[str], bool]) -> bool:

@@ -7,7 +7,7 @@ from dflearn.feasibility.symbolic import arithmetic
 from dflearn.feasibility.symbolic.formula import Formula
 from dflearn.feasibility.terms import Term, Terms
 from dflearn.ir import values
-from dflearn.ir.code import LibraryCall
+from dflearn.ir.code import library_calls
 from dflearn.ir.predicates import Junction, Negation, Predicate, PredicateReader, loads_of
 from dflearn.ir.types import DOUBLE, LONG, Floating, Number, Pointer, Type
 from dflearn.runtime.arguments import Arguments
@@ -124,8 +124,8 @@ def _number(terms: Terms, value: values.Value, known: dict[values.Place, Term]) 
 def _input_types(executable: Executable) -> dict[str, Type]:
     calls, interface = executable.analysis.calls, executable.interface
     types: dict[str, Type] = {}
-    for instruction in (i for function in calls.functions for i in function.instructions()):
-        if isinstance(instruction, LibraryCall) and instruction.names and calls.runs_once(instruction):
+    for instruction in library_calls(calls.functions):
+        if instruction.names and calls.runs_once(instruction):
             read = [effect.type if effect.single else None for effect in instruction.definitions.values()]
             for name, type in zip(
                 instruction.names, read or [instruction.result.type if instruction.result else None], strict=False

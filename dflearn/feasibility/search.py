@@ -42,13 +42,13 @@ class FeasibilitySearch(RandomSearch):
     def __init__(self, runner: Runner, meter: Meter, precondition: Precondition | None) -> None:
         super().__init__(runner, meter, precondition)
         # A pointer may make a du-path's definition in an earlier round than the one in which the path starts.
-        flow = runner.executable.analysis.flow
+        flow = runner.analysis.flow
         may_define = not all(definition.certain for definition in flow.definitions)
         self._rounds_per_goal = 3 if meter.tours and meter.tours.of_pair and may_define else 2
         if meter.monitors:
             self._rounds_per_goal = rounds_needed(meter.monitors.goals)
         self._parts = Parts(flow, self.pool)
-        self._bugs = BugSearch(runner.executable.analysis, self.pool)
+        self._bugs = BugSearch(runner.analysis, self.pool)
 
     @property
     def bugs(self) -> tuple[Bug, ...]:
@@ -167,7 +167,7 @@ class FeasibilitySearch(RandomSearch):
             with self._allowance("reasons"):
                 if self._explainer is None:
                     assumption = self._precondition.text if self._precondition else ""
-                    analysis, names_nodes = self._runner.executable.analysis, not self._meter.monitors
+                    analysis, names_nodes = self._runner.analysis, not self._meter.monitors
                     self._explainer = Explainer(analysis, self.encoding(LABELLED), assumption, names_nodes)
                 self._reasons[key] = yield from self._explainer.explain(*key)
         return self._reasons[key]

@@ -5,6 +5,7 @@ Integers are unbounded here: a type's wrapping and overflow are spelt out with `
 
 import operator
 from collections.abc import Callable, Iterable
+from itertools import groupby
 from typing import Any
 
 from dflearn.ir import operators
@@ -148,6 +149,11 @@ class Terms:
 
     def within(self, a: Term, lo: int, hi: int) -> Term:
         return self.and_(self.le(self.constant(lo), a), self.le(a, self.constant(hi)))
+
+    def among(self, a: Term, candidates: range, is_member: Callable[[int], bool]) -> Term:
+        """That it is one of the candidates that are members, with one test for each run of them."""
+        runs = (list(run) for inside, run in groupby(candidates, is_member) if inside)
+        return self.or_(*(self.within(a, run[0], run[-1]) for run in runs))
 
     def in_own_range(self, a: Term) -> Term:
         """What `within` would fold away."""

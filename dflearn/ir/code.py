@@ -1,6 +1,6 @@
 """Instructions, and the automata that they form."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -9,7 +9,7 @@ from dflearn.flow.graph import Node, Outcome
 from dflearn.flow.span import Span
 from dflearn.ir.library import LibraryFunction
 from dflearn.ir.types import VOID, Signature, Type
-from dflearn.ir.values import Constant, Load, Place, Site, Term, Value, Variable, named
+from dflearn.ir.values import Constant, FunctionAddress, Load, Place, Site, Term, Value, Variable, named
 from dflearn.source import Source
 
 
@@ -281,10 +281,9 @@ class Function:
 
 @dataclass(frozen=True, eq=False)
 class Module:
-    """A whole program, in one `dialect` of its language. `statics` sets up globals, statics and string literals."""
+    """A whole program. `statics` sets up globals, statics and string literals."""
 
     source: Source
-    dialect: str
     functions: dict[str, Function]
     bodiless: dict[str, Signature]
     statics: tuple[Initialise, ...]
@@ -293,5 +292,18 @@ class Module:
     """Whether it takes the address of a struct's member."""
     converts_pointers: bool
     """Whether it converts a pointer to another type, and so may read or write one as bytes."""
-    main_returns_zero: bool
-    """Whether a `main` that ends with no `return` has the result 0."""
+    is_informal: bool
+    """Whether it is a fragment or pseudo-code. Its `main` then has no exit status, and may leave only its variables."""
+
+    def instructions(self) -> Iterator[Instruction]:
+        return (instruction for function in self.functions.values() for instruction in function.instructions())
+
+
+def library_calls(functions: Iterable[Function]) -> Iterator[LibraryCall]:
+    return (step for function in functions for step in function.instructions() if isinstance(step, LibraryCall))
+
+
+def direct_callee(instruction: Instruction) -> str:
+    """The name of the function, if it is a `Call` that needs no pointer."""
+    callee = instruction.callee if isinstance(instruction, Call) else None
+    return callee.name if isinstance(callee, FunctionAddress) else ""

@@ -41,6 +41,22 @@ def parts(type: Array | Struct) -> Iterator[tuple[str, int, Type]]:
     return ((f".{member.name}", member.offset, member.type) for member in type.members.values())
 
 
+def leaves(type: Type, opened: tuple[type[Type], ...] = (Array, Struct)) -> Iterator[tuple[str, int, Type]]:
+    """The `parts` of its parts, and so on, as far as they are of a kind that is `opened`."""
+    if isinstance(type, Array | Struct) and isinstance(type, opened):
+        for designator, start, part in parts(type):
+            yield from ((designator + inner, start + offset, leaf) for inner, offset, leaf in leaves(part, opened))
+    else:
+        yield "", 0, type
+
+
+def scalar_of(type: Type) -> Type:
+    """What an array is made of, through all its dimensions. That may be a struct."""
+    while isinstance(type, Array):
+        type = type.element
+    return type
+
+
 def pointer_fields(type: Type) -> list[int]:
     if not isinstance(type, Array | Struct):
         return [0] if isinstance(type, Pointer) else []

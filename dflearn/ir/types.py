@@ -117,31 +117,19 @@ class Struct(Type):
 
     name: str
     members: dict[str, Member] = field(default_factory=dict, repr=False)
-    _size: int = 0
-    _alignment: int = 1
-    _levels: int = 1
+    size: int = 0
+    alignment: int = 1
+    levels: int = 1
 
     def define(self, members: list[tuple[str, Type]]) -> None:
         end = 0
         for name, type in members:
             offset = _round_up(end, type.alignment)
             self.members[name] = Member(name, type, offset)
-            self._alignment = max(self._alignment, type.alignment)
-            self._levels = max(self._levels, 1 + type.levels)
+            self.alignment = max(self.alignment, type.alignment)
+            self.levels = max(self.levels, 1 + type.levels)
             end = offset + type.size
-        self._size = _round_up(end, self._alignment)
-
-    @property
-    def size(self) -> int:
-        return self._size
-
-    @property
-    def alignment(self) -> int:
-        return self._alignment
-
-    @property
-    def levels(self) -> int:
-        return self._levels
+        self.size = _round_up(end, self.alignment)
 
     def __str__(self) -> str:
         return f"struct {self.name}".rstrip()

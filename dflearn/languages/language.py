@@ -60,10 +60,6 @@ class Language(ABC):
         """The module of a program's edited text, taken exactly as it is."""
         raise self.lacks("runnable programs")
 
-    def is_informal(self, module: Module) -> bool:
-        """Whether it is a fragment or pseudo-code, whose result may be just the values left in its variables."""
-        return False
-
     def mutator(self, analysis: ModuleAnalysis) -> Mutator[Any]:
         raise self.lacks("mutants")
 

@@ -1,6 +1,7 @@
 """One activation of a function."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from dflearn.ir.code import Call, Function, Statement
@@ -9,6 +10,7 @@ Segment = Callable[["Frame"], Any]
 """A stretch of translated code. It returns the next, or None after a call or a return."""
 
 
+@dataclass(init=False, repr=False, eq=False, slots=True)
 class Frame:
     """A stack frame. `values` has two slots for each variable: its value or object, and its last definition's site.
 
@@ -18,21 +20,6 @@ class Frame:
     It has no `__init__`, which would cost a tenth of a call: the machine and the translated code fill it in.
     """
 
-    __slots__ = (
-        "alive",
-        "arguments",
-        "at",
-        "call",
-        "call_visit",
-        "caller",
-        "function",
-        "pending",
-        "result",
-        "resume",
-        "serial",
-        "values",
-        "visit",
-    )
     function: Function
     arguments: tuple[Any, ...]
     serial: int
@@ -46,3 +33,10 @@ class Frame:
     pending: list[Any]
     resume: Segment
     result: Any
+
+    def stack(self) -> "Iterator[Frame]":
+        """This frame and its callers, innermost first."""
+        frame: Frame | None = self
+        while frame:
+            yield frame
+            frame = frame.caller

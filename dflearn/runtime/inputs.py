@@ -11,7 +11,7 @@ from dflearn.flow.reaching import members
 from dflearn.ir import operators
 from dflearn.ir.analysis.accesses import Location
 from dflearn.ir.analysis.analyse import ModuleAnalysis
-from dflearn.ir.code import LibraryCall
+from dflearn.ir.code import library_calls
 from dflearn.ir.types import Floating, Integer, Pointer, Type, is_text
 from dflearn.ir.values import Variable
 from dflearn.runtime.keyboard import Keyboard
@@ -45,7 +45,7 @@ class Interface:
     @classmethod
     def of(cls, analysis: ModuleAnalysis) -> "Interface":
         entry, calls = analysis.calls.entry, analysis.calls
-        reads = [i for f in calls.functions for i in f.instructions() if isinstance(i, LibraryCall) and i.names]
+        reads = [call for call in library_calls(calls.functions) if call.names]
         bounded = all(calls.runs_once(read) and (read.function.reads_stdin or not read.definitions) for read in reads)
         names = tuple(name for read in reads for name in read.names)
         needed = wanted = set(entry.parameters)

@@ -1,9 +1,9 @@
 """Runs one test."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from operator import length_hint
-from typing import Any
+from typing import Any, Self
 
 from dflearn import limits
 from dflearn.flow.span import Span
@@ -57,7 +57,7 @@ class Machine:
     """The interpreter, for one run.
 
     `on_transition` hears, in order, what ends up in `taken`. Only then can `on_flow` hear each flow.
-    `on_letter` hears what the executable's probes report.
+    `on_letter` hears what the executable's probes report. Before `run`, `call_library` may be replaced.
     """
 
     def __init__(
@@ -77,7 +77,8 @@ class Machine:
         self.inputs = inputs
         self.memory = self._make_memory(max(steps, limits.STEPS))
         self.tracker = self._make_tracker(on_flow)
-        self.library = self._make_library()
+        self.library = Library(self.memory, self.tracker, inputs, executable.analysis.points_to.regions)
+        self.call_library: Callable[[Frame, code.LibraryCall, tuple[Any, ...]], Any] = self.library.call
         self.statics: dict[values.Variable, Object] = {}
         self.result: Any = None
         self.fault: Fault | None = None
@@ -88,18 +89,12 @@ class Machine:
         self._calls_left = limits.CALL_DEPTH
         self._starts: dict[code.Function, Segment] = {}
         self._function_names: list[str] = []
-        entry = executable.analysis.calls.entry
-        self._enter(None, None, entry, ())
-        self.frame.at, self.frame.values = entry.entry.statement, []
 
     def _make_memory(self, work: int) -> Memory:
         return Memory(work)
 
     def _make_tracker(self, on_flow: Callable[[Flow], object] | None) -> Tracker:
         return Tracker(self.executable.sites, self.memory, self._took, on_flow)
-
-    def _make_library(self) -> Library:
-        return Library(self.memory, self.tracker, self.inputs, self.executable.analysis.points_to.regions)
 
     @property
     def steps(self) -> int:
@@ -116,7 +111,10 @@ class Machine:
         self._taken.add(transition)
         self._on_transition(transition)
 
-    def run(self) -> None:
+    def run(self) -> Self:
+        entry = self.executable.analysis.calls.entry
+        self._enter(None, None, entry, ())
+        self.frame.at, self.frame.values = entry.entry.statement, []
         try:
             self._set_up()
             while (frame := self.frame).alive:
@@ -130,16 +128,10 @@ class Machine:
             self._stop(trap.kind, str(trap))
         except Exit as exit:
             self.result, self.exited = exit.status, True
+        return self
 
     def _stop(self, kind: str, message: str) -> None:
-        self.fault = Fault(kind, message, self.frame.at.span, tuple({frame.at: None for frame in self.stack()}))
-
-    def stack(self) -> Iterator[Frame]:
-        """The active frames, innermost first."""
-        frame: Frame | None = self.frame
-        while frame:
-            yield frame
-            frame = frame.caller
+        self.fault = Fault(kind, message, self.frame.at.span, tuple({frame.at: None for frame in self.frame.stack()}))
 
     def _set_up(self) -> None:
         """Globals and the test's memory count as defined at the entry's header, if it has one."""
@@ -199,7 +191,7 @@ class Machine:
             "enter_through": self._enter_through,
             "leave": self._leave,
             "release": self._release,
-            "library": self.library.call,
+            "library": self.call_library,
             "declare": self._declare,
             "initialise": self._initialise,
             "function_address": self._function_address,
@@ -260,7 +252,7 @@ class Machine:
             self._enter(caller, call, function, arguments)
         else:
             instruction = code.LibraryCall((), call.result, call.span, name, FUNCTIONS[name])
-            caller.result = self.library.call(caller, instruction, arguments)
+            caller.result = self.call_library(caller, instruction, arguments)
 
     def _leave(self, frame: Frame, result: Any) -> None:
         frame.alive = False

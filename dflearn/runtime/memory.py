@@ -171,6 +171,13 @@ class Object:
         return name
 
 
+def holding(value: Bytes, type: Struct) -> Object:
+    """A struct's value as an object at no address, so that its members are read as those of any other."""
+    made = Object(0, Region(Kind.LOCAL, "", VOID), type.size)
+    made.put(0, type, value)
+    return made
+
+
 class Memory:
     def __init__(self, work: int, spacing: int = 1) -> None:
         self.objects: dict[int, Object] = {}

@@ -5,7 +5,7 @@ from random import Random
 
 from dflearn.errors import BadTest
 from dflearn.ir import values
-from dflearn.ir.code import Branch, LibraryCall, Module
+from dflearn.ir.code import Branch, Module, library_calls
 from dflearn.ir.types import BOOL, CHAR, INT, Array, Floating, Integer, Pointer, Struct, Type, is_character
 from dflearn.ir.values import Storage, Variable
 from dflearn.runtime.inputs import Fits, Inputs
@@ -27,7 +27,7 @@ class Sampler:
         self._executable = runner.executable
         self._interface = runner.executable.interface
         self._random = Random(seed)
-        module = runner.executable.analysis.module
+        module = runner.analysis.module
         self._constants = sorted({near for value in _compared(module) for near in (value - 1, value, value + 1)})
         literals = (static.items[0][1] for static in module.statics if static.variable.storage is Storage.LITERAL)
         self._words = [word for word in literals if isinstance(word, bytes) and len(word) < 12 and b"%" not in word]
@@ -50,8 +50,7 @@ class Sampler:
     def typed_tests(self, count: int) -> Iterator[TestCase]:
         """Tests with a `stdin` text, for what values cannot say: a word where a number is due, or no last line end."""
         random = self._random
-        functions = self._executable.analysis.calls.functions
-        calls = (i for function in functions for i in function.instructions() if isinstance(i, LibraryCall))
+        calls = library_calls(self._executable.analysis.calls.functions)
         for made in range(count if any(call.function.reads_stdin for call in calls) else 0):
             self._reach = min(2 + made // 20, 9)
             text = b""
@@ -149,8 +148,7 @@ def _can_be_given(type: Type) -> bool:
 
 def _compared(module: Module) -> Iterator[int | float]:
     """The constants in the program's conditions."""
-    branches = (i for function in module.functions.values() for i in function.instructions() if isinstance(i, Branch))
-    pending: list[values.Term] = [branch.condition for branch in branches]
+    pending: list[values.Term] = [step.condition for step in module.instructions() if isinstance(step, Branch)]
     while pending:
         term = pending.pop()
         pending += term.parts

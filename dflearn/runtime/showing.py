@@ -5,7 +5,7 @@ from typing import Any
 
 from dflearn.ir import layout, operators
 from dflearn.ir.types import CHAR, FLOAT, Array, Floating, Pointer, Struct, Type
-from dflearn.runtime.memory import FUNCTIONS, OFFSET_BITS, Memory, codec
+from dflearn.runtime.memory import FUNCTIONS, OFFSET_BITS, Memory, Object, holding
 from dflearn.runtime.testcase import quoted
 
 _MOST_CELLS = 50
@@ -29,8 +29,8 @@ def value_text(value: Any, type: Type, memory: Memory) -> str:
         return "?"
     if isinstance(type, Pointer):
         return _pointer_text(value, type, memory)
-    if isinstance(type, Struct | Array):
-        return _aggregate_text(value, type, memory)
+    if isinstance(type, Struct):
+        return _stored_text(holding(value, type), 0, type, memory)
     return quoted(bytes([value & 255]), "'").replace("\\000", "\\0") if type is CHAR else number_text(value, type)
 
 
@@ -44,12 +44,8 @@ def _pointer_text(address: int, type: Pointer, memory: Memory) -> str:
     return "NULL" if not address else "a stream" if kind == 0 else "a function" if kind == 1 else "dangling"
 
 
-def _aggregate_text(value: tuple[bytes, bytes], type: Struct | Array, memory: Memory) -> str:
-    texts = []
-    for _, offset, part in islice(layout.parts(type), _MOST_CELLS if isinstance(type, Array) else None):
-        data, known = (side[offset : offset + part.size] for side in value)
-        inner = (
-            (data, known) if isinstance(part, Struct | Array) else codec(part).unpack(data)[0] if all(known) else None
-        )
-        texts.append(value_text(inner, part, memory))
-    return "{" + ", ".join(texts) + "}"
+def _stored_text(holder: Object, offset: int, type: Type, memory: Memory) -> str:
+    if not isinstance(type, Struct | Array):
+        return value_text(holder.get(offset, type), type, memory)
+    parts = islice(layout.parts(type), _MOST_CELLS if isinstance(type, Array) else None)
+    return "{" + ", ".join(_stored_text(holder, offset + start, part, memory) for _, start, part in parts) + "}"

@@ -8,7 +8,7 @@ from dflearn.ir.analysis.accesses import Location
 from dflearn.ir.analysis.analyse import ModuleAnalysis
 from dflearn.ir.analysis.effects import MemoryEffect
 from dflearn.ir.analysis.regions import Cell, Kind, Region, cells
-from dflearn.ir.types import VOID, Array
+from dflearn.ir.types import VOID
 
 
 class Shape(dict[int, tuple[int, int, int, str]]):
@@ -20,9 +20,7 @@ class Shape(dict[int, tuple[int, int, int, str]]):
     def __init__(self, region: Region, whole: bool) -> None:
         self.region = region
         self.whole = whole and region.type is not VOID
-        cell = region.type
-        while isinstance(cell, Array):
-            cell = cell.element
+        cell = layout.scalar_of(region.type)
         self.period = cell.size or 1
         self._scalars = sum(field.cells for field in layout.fields(cell))
 

@@ -1,6 +1,5 @@
 """The state of a run after some number of steps, for stepping through it."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -8,7 +7,7 @@ from dflearn.flow.graph import Node
 from dflearn.flow.span import Span
 from dflearn.ir import layout
 from dflearn.ir.analysis.regions import Kind
-from dflearn.ir.types import UCHAR, VOID, Array, Pointer, Struct, Type
+from dflearn.ir.types import UCHAR, VOID, Array, Pointer, Type
 from dflearn.ir.values import Storage, Variable
 from dflearn.runtime.frames import Frame
 from dflearn.runtime.machine import Machine
@@ -78,12 +77,12 @@ def snapshot(runner: Runner, test: str, step: int) -> Snapshot:
     paused = machine.fault is not None and machine.fault.kind == "step-limit" and machine.steps == step
     if paused:
         machine.fault = None
-    viewer, frames = _Viewer(machine), list(machine.stack())
+    viewer, frames = _Viewer(machine), list(machine.frame.stack())
     heap = [made for made in machine.memory.objects.values() if made.region.kind in (Kind.HEAP, Kind.INPUT)]
     return Snapshot(
         machine.steps,
         machine.frame.at.span if paused else None,
-        runner.executable.analysis.blocks.node_of[machine.frame.at],
+        runner.analysis.blocks.node_of[machine.frame.at],
         tuple(map(viewer.frame, frames[:_MOST_FRAMES])),
         len(frames[_MOST_FRAMES:]),
         tuple(viewer.object(made) for variable, made in machine.statics.items() if variable.storage is Storage.STATIC),
@@ -125,7 +124,7 @@ class _Viewer:
             length = shown.size // type.element.size
             is_array = shown.region.variable is not None and not shown.region.name.startswith("*")
             type = type.element if length == 1 and not is_array else Array(type.element, length)
-        scalars = list(islice(_scalars("", 0, type), _MOST_CELLS + 1))
+        scalars = list(islice(layout.leaves(type), _MOST_CELLS + 1))
         cells = tuple(
             self._cell(label, shown.get(offset, part), part, self._machine.tracker.last_definition(shown, offset))
             for label, offset, part in scalars[:_MOST_CELLS]
@@ -142,11 +141,3 @@ class _Viewer:
         return CellView(
             label, value_text(value, type, memory), node, span, str(number) if number in memory.objects else None
         )
-
-
-def _scalars(label: str, offset: int, type: Type) -> Iterator[tuple[str, int, Type]]:
-    if isinstance(type, Array | Struct):
-        for designator, start, part in layout.parts(type):
-            yield from _scalars(label + designator, offset + start, part)
-    else:
-        yield label, offset, type

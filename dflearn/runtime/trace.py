@@ -93,9 +93,7 @@ class Runner:
         on_transition = heard if hears.moved or hears.exercised else None
         on_flow = flowed if hears.exercised else None
         inputs = Inputs(test, self.executable.interface)
-        machine = Machine(self.executable, inputs, steps, on_transition, on_flow, hears.probed)
-        machine.run()
-        return machine
+        return Machine(self.executable, inputs, steps, on_transition, on_flow, hears.probed).run()
 
     def trace(self, machine: Machine, ended: bool = True) -> Trace:
         streams, taken = machine.library.streams, machine.taken
@@ -118,7 +116,7 @@ class Runner:
 
     def _pair(self, flow: Flow) -> PairKey | None:
         """None for a value that came from outside a fragment, since that definition is in no node."""
-        nodes = self.executable.analysis.node_of_site
+        nodes = self.analysis.node_of_site
         definition = nodes.get(flow.definition)
         return key_of(flow.var, definition, nodes[flow.use], flow.edge) if definition else None
 
@@ -128,7 +126,7 @@ def result_of(machine: Machine) -> int | float | str | None:
     analysis, value = machine.executable.analysis, machine.result
     entry = analysis.calls.entry
     if value is None:
-        is_main = entry.name == "main" and analysis.module.main_returns_zero
+        is_main = entry.name == "main" and not analysis.module.is_informal
         return 0 if is_main and not machine.fault else None
     returned = machine.frame.at.instructions[-1].operands
     type: Type = INT if machine.exited else returned[0].type

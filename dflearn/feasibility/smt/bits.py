@@ -4,22 +4,16 @@ Each integer is signed, and as wide as its range needs, so that no operation ove
 """
 
 import operator
-from collections.abc import Callable
 from typing import Any
 
 import z3
 
 from dflearn.feasibility.smt.theory import Theory
 from dflearn.feasibility.terms import Term
+from dflearn.ir.operators import BITWISE
 from dflearn.ir.types import BOOL, FLOAT, LONG, Floating
 
-_ON_LOW_BITS: dict[str, Callable[[Any, Any], Any]] = {
-    "+": operator.add,
-    "*": operator.mul,
-    "&": operator.and_,
-    "|": operator.or_,
-    "^": operator.xor,
-}
+_ON_LOW_BITS = {"+": operator.add, "*": operator.mul} | BITWISE
 _ON_FLOATS = {"f+": z3.fpAdd, "f-": z3.fpSub, "f*": z3.fpMul, "f/": z3.fpDiv}
 
 

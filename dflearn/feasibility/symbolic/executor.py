@@ -15,7 +15,6 @@ from dflearn.feasibility.symbolic.formula import CUT, FINISHED, Formula
 from dflearn.feasibility.symbolic.history import Recorder
 from dflearn.feasibility.symbolic.inputs import Inputs
 from dflearn.feasibility.symbolic.instructions import Instructions
-from dflearn.feasibility.symbolic.keyboard import Keyboard
 from dflearn.feasibility.symbolic.library import Library
 from dflearn.feasibility.symbolic.loops import Loop
 from dflearn.feasibility.symbolic.memory import Memory
@@ -48,15 +47,13 @@ class Executor:
         self._memory = Memory(formula, sites, self._flows)
         self._evaluator = Evaluator(formula, sites, self._memory, self._flows)
         self._inputs = Inputs(formula, regions, self._memory)
-        keyboard = Keyboard(formula)
-        library = Library(self._evaluator, self._inputs, keyboard)
         self._visits = count(1)
         self._nested = cache(lambda name: loops.nested(self._analysis.flow.graphs[name]))
         self._written = cache(lambda loop: loops.written_by(self._analysis, _instructions(loop.nodes)))
         self._calls = Calls(self._evaluator)
         probes = executable.probes
         self._recorders = [Recorder(formula, probes, self._evaluator)] if probes else []
-        self._instructions = Instructions(self._evaluator, library)
+        self._instructions = Instructions(self._evaluator, Library(self._evaluator, self._inputs))
 
     def run(self) -> None:
         terms, entry = self._terms, self._analysis.calls.entry

@@ -1,7 +1,6 @@
 """Soft constraints that steer a model towards values that someone could type. No proof rests on them."""
 
 from collections.abc import Mapping, Sequence
-from itertools import groupby
 
 from dflearn.feasibility.symbolic.formula import Formula
 from dflearn.feasibility.terms import Term
@@ -99,5 +98,4 @@ class Keyboard:
 
     def _among(self, code: Term, members: Characters) -> Term:
         """`code` may be a signed or an unsigned character."""
-        runs = (list(run) for inside, run in groupby(range(-128, 256), lambda c: c % 256 in members) if inside)
-        return self._terms.or_(*(self._terms.within(code, run[0], run[-1]) for run in runs))
+        return self._terms.among(code, range(-128, 256), lambda number: number % 256 in members)

@@ -1,6 +1,5 @@
 """Library calls over terms. What has no model here may read and write anything that it is passed."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
@@ -35,13 +34,13 @@ class _Call:
 
 
 class Library:
-    def __init__(self, evaluator: Evaluator, inputs: Inputs, keyboard: Keyboard) -> None:
+    def __init__(self, evaluator: Evaluator, inputs: Inputs) -> None:
         self._evaluator = evaluator
         self._formula = evaluator.formula
         self._terms = evaluator.formula.terms
         self._memory = evaluator.memory
         self._inputs = inputs
-        self._keyboard = keyboard
+        self._keyboard = Keyboard(evaluator.formula)
 
     def call(self, state: State, frame: Frame, instruction: LibraryCall, arguments: list[Any]) -> Any:
         call, reading = _Call(state, frame, instruction, arguments), instruction.function.reads_test
@@ -265,9 +264,7 @@ class Library:
         return terms.opaque(name, type, *call.arguments) if isinstance(type, Floating) else None
 
     def _among(self, code: Term, members: str) -> Term:
-        flags = "".join("1" if chr(number) in members else "0" for number in range(128))
-        runs = (self._terms.within(code, run.start(), run.end() - 1) for run in re.finditer("1+", flags))
-        return self._terms.or_(*runs)
+        return self._terms.among(code, range(128), lambda number: chr(number) in members)
 
     def _length(self, call: _Call, argument: int = 0) -> Term:
         terms, effect = self._terms, call.instruction.uses[argument]

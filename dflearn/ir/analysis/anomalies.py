@@ -10,7 +10,7 @@ from dflearn.ir.analysis.accesses import Location
 from dflearn.ir.analysis.analyse import ModuleAnalysis
 from dflearn.ir.analysis.call_graph import possible_successors
 from dflearn.ir.analysis.regions import Kind, Region
-from dflearn.ir.code import Assign, Call, Function, Instruction, Invocation, LibraryCall, Return
+from dflearn.ir.code import Assign, Call, Function, Instruction, Invocation, LibraryCall, Return, library_calls
 from dflearn.ir.types import Pointer
 from dflearn.ir.values import Role, Site, Term, Variable
 
@@ -62,7 +62,7 @@ class _Events:
         """A jump can pass over a local's declaration. A fragment that reads anything should read every input."""
         accesses, node = self._analysis.accesses, self._analysis.flow.graphs[function.name].entry
         given = {access.location: access for access in self._analysis.flow.graphs[function.name].given}
-        reads = any(isinstance(it, LibraryCall) and it.function.reads_test for it in function.instructions())
+        reads = any(call.function.reads_test for call in library_calls([function]))
         touched = (access.location for step in function.instructions() for access in accesses.of[step])
         for location in dict.fromkeys(touched):
             region = location.region

@@ -1,12 +1,12 @@
 """Which functions call which, and where a run starts."""
 
 from collections import Counter
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
 
 from dflearn.errors import DflearnError, suggestion
 from dflearn.flow.worklist import on_cycles, reverse_postorder
-from dflearn.ir.code import Branch, Call, Function, Instruction, LibraryCall, Module
+from dflearn.ir.code import Branch, Call, Function, Instruction, LibraryCall, Module, direct_callee, library_calls
 from dflearn.ir.values import Constant, FunctionAddress, Term, terms_in
 
 
@@ -28,18 +28,19 @@ class CallGraph:
         reached = set(self.top_down)
         self.functions = [function for name, function in module.functions.items() if name in reached]
         """The entry and all that it can call, in source order."""
-        self._below: dict[str, set[str]] = {}
-        self._looping: dict[str, set[Instruction]] = {}
+        self.below = cache(lambda name: set(reverse_postorder([name], self.callees.__getitem__)))
+        """Gives a function, and all that can run while it is active."""
+        self._looping = cache(lambda name: on_cycles(list(module.functions[name].instructions()), successors))
 
     def instructions(self) -> Iterator[Instruction]:
         """Those of all the `functions`."""
         return (instruction for function in self.functions for instruction in function.instructions())
 
-    def below(self, function: str) -> set[str]:
-        """The function, and all that can run while it is active."""
-        if function not in self._below:
-            self._below[function] = set(reverse_postorder([function], self.callees.__getitem__))
-        return self._below[function]
+    def leading_to(self, wanted: Callable[[LibraryCall], object]) -> set[str]:
+        """The module's functions that can make such a call of the library, themselves or through their callees."""
+        functions = self._module.functions
+        direct = {call.statement.function for call in library_calls(functions.values()) if wanted(call)}
+        return {name for name in functions if direct and direct & self.below(name)}
 
     @cached_property
     def recursive(self) -> set[str]:
@@ -60,10 +61,7 @@ class CallGraph:
         return once
 
     def _in_loop(self, instruction: Instruction) -> bool:
-        name = instruction.statement.function
-        if name not in self._looping:
-            self._looping[name] = on_cycles(list(self._module.functions[name].instructions()), successors)
-        return instruction in self._looping[name]
+        return instruction in self._looping(instruction.statement.function)
 
     def _targets(self, call: Call) -> list[str]:
         names = [call.callee.name] if isinstance(call.callee, FunctionAddress) else self._addressed
@@ -72,10 +70,8 @@ class CallGraph:
     @cached_property
     def _addressed(self) -> list[str]:
         pending: list[Term] = [value for static in self._module.statics for value in static.operands]
-        for function in self._module.functions.values():
-            for instruction in function.instructions():
-                direct = isinstance(instruction, Call) and isinstance(instruction.callee, FunctionAddress)
-                pending += instruction.operands[1 if direct else 0 :]
+        for instruction in self._module.instructions():
+            pending += instruction.operands[1 if direct_callee(instruction) else 0 :]
         return sorted({term.name for term in terms_in(pending) if isinstance(term, FunctionAddress)})
 
     def _choose_entry(self, wanted: str | None) -> str:

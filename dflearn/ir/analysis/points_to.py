@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from typing import Any
 
-from dflearn.flow.worklist import Problem, solve
+from dflearn.flow.worklist import Problem, reverse_postorder, solve
 from dflearn.ir import code, layout, values
 from dflearn.ir.analysis.call_graph import CallGraph, in_flow_order, successors
 from dflearn.ir.analysis.regions import Cell, Kind, Region, Regions, Target, Targets, cells
@@ -124,13 +124,11 @@ class PointsTo:
         for parameter in function.parameters:
             for field in layout.pointer_fields(parameter.type):
                 found |= {target.region for target in self._facts.get("argument", parameter, field)}
-        pending = list(found)
-        while pending:
-            region = pending.pop()
-            held = {t.region for field in range(len(region.fields)) for t in self._facts.get("held", region, field)}
-            pending += held - found
-            found |= held
-        return found
+
+        def held(region: Region) -> list[Region]:
+            return [it.region for field in range(len(region.fields)) for it in self._facts.get("held", region, field)]
+
+        return set(reverse_postorder(found, held))
 
     def _supply_inputs(self, entry: code.Function) -> None:
         pending = [self.regions.of(parameter) for parameter in entry.parameters]

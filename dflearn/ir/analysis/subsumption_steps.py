@@ -15,9 +15,7 @@ class ProgramSteps:
     def __init__(self, analysis: ModuleAnalysis) -> None:
         self._analysis = analysis
         self._conventions = analysis.flow.conventions
-        calls = (it for it in analysis.calls.instructions() if isinstance(it, LibraryCall))
-        exiting = {call.statement.function for call in calls if call.function.exits}
-        self._may_exit = {name for name in analysis.calls.top_down if exiting and exiting & analysis.calls.below(name)}
+        self._may_exit = analysis.calls.leading_to(lambda call: call.function.exits)
 
     def of(self, node: Node) -> list[SureStep]:
         analysis = self._analysis

@@ -10,7 +10,6 @@ from dflearn.ir.code import Module
 from dflearn.ir.predicates import PredicateReader
 from dflearn.languages.c.lowering.module import lower
 from dflearn.languages.c.parsing.parser import parse
-from dflearn.languages.c.parsing.syntax import Dialect
 from dflearn.languages.c.parsing.tokens import tokenize
 from dflearn.languages.edits import Mutator
 from dflearn.languages.language import Code, Language
@@ -30,9 +29,6 @@ class C(Language):
 
     def compile(self, source: Source) -> Module:
         return lower(source, parse(source))
-
-    def is_informal(self, module: Module) -> bool:
-        return module.dialect != Dialect.C
 
     def predicates(self, module: Module, text: Source) -> PredicateReader:
         from dflearn.languages.c.predicates import CPredicates

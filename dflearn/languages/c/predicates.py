@@ -34,7 +34,7 @@ class CPredicates:
         tokens = self._tokens(before + self.source.text[span.start : span.end])
         if len(tokens) > limits.PREDICATE_TOKENS:
             raise SourceError(f"A predicate may have at most {limits.PREDICATE_TOKENS} tokens.", tokens[0].span)
-        dialect = syntax.Dialect.C if self._module.dialect == syntax.Dialect.C else syntax.Dialect.FRAGMENT
+        dialect = syntax.Dialect.FRAGMENT if self._module.is_informal else syntax.Dialect.C
         return partial(self._at, self._expression(tokens, dialect))
 
     def on_inputs(self, types: Mapping[str, Type]) -> Predicate:

@@ -73,7 +73,7 @@ class Original:
         self._entry, self._language = subject.entry, subject.language
         self._steps = steps
         self._runner = Runner(analyse(module, Conventions(level="line"), self._entry))
-        self._watched = watched(self._runner.analysis.calls) if self._language.is_informal(module) else ()
+        self._watched = watched(self._runner.analysis.calls) if module.is_informal else ()
 
     def expected(self, test: str) -> Expected:
         machine = self._runner.execute(test, self._steps)
@@ -100,16 +100,15 @@ class Original:
     def behaviour_of(self, version: Executable, expected: Expected) -> Behaviour:
         """The test is read as the original reads it, so a name that has become an input gets no value."""
         inputs = Inputs(expected.test, self._runner.executable.interface)
-        mine, its = self._runner.executable.analysis.calls.entry, version.analysis.calls.entry
+        mine, its = self._runner.analysis.calls.entry, version.analysis.calls.entry
         by_name = {parameter.name: parameter for parameter in its.parameters}
         by_place = dict(zip(mine.parameters, its.parameters, strict=False))
         matched = (
             (by_name.get(p.name) if p.is_undeclared else by_place.get(p), v) for p, v in inputs.parameters.items()
         )
         inputs.parameters = {parameter: value for parameter, value in matched if parameter}
-        machine = Machine(version, inputs, expected.limit)
         try:
-            machine.run()
+            machine = Machine(version, inputs, expected.limit).run()
         except BadTest:
             return Behaviour(fault="no-input", message="it reads a value that was meant for something else")
         return self._behaviour(machine)

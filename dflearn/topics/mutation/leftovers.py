@@ -6,11 +6,11 @@ from typing import Any
 from dflearn.ir import layout
 from dflearn.ir.analysis.call_graph import CallGraph
 from dflearn.ir.analysis.regions import Kind
-from dflearn.ir.code import LibraryCall, Return
+from dflearn.ir.code import Return, library_calls
 from dflearn.ir.types import CHAR, UCHAR, VOID, Array, Number, Pointer, Struct, Type
-from dflearn.ir.values import Storage, Variable
+from dflearn.ir.values import Storage
 from dflearn.runtime.machine import Machine
-from dflearn.runtime.memory import OFFSET_BITS, Object, codec
+from dflearn.runtime.memory import OFFSET_BITS, Object, codec, holding
 from dflearn.runtime.showing import number_text, value_text
 from dflearn.runtime.testcase import quoted
 
@@ -20,8 +20,7 @@ _LONGEST_NAME, _MOST_ZEROS = 40, 20
 
 def watched(calls: CallGraph) -> tuple[str, ...]:
     """The variables that are the result of a fragment, because it neither prints nor returns a value."""
-    instructions = [each for function in calls.functions for each in function.instructions()]
-    prints = any(isinstance(each, LibraryCall) and each.function.prints for each in instructions)
+    prints = any(call.function.prints for call in library_calls(calls.functions))
     returns = any(isinstance(each, Return) and each.value for each in calls.entry.instructions())
     if calls.entry.name != "main" or prints or returns:
         return ()
@@ -43,23 +42,16 @@ def leftovers(machine: Machine, variables: tuple[str, ...]) -> dict[str, str]:
     for variable, holder in machine.statics.items() if entry.name != "main" else ():
         if variable.storage is Storage.STATIC and not variable.function:
             reader.found[variable.name] = reader.stored(holder, 0, variable.type, variable.name)
+    slots = machine.executable.translation(entry).slots
     for name in variables:
         own = next((each for each in entry.variables if each.name == name), None)
-        reader.found[name] = _variable_text(machine, reader, own) if own else "?"
+        reader.found[name] = reader.text(frame.values[slots[own]], own.type, name) if own else "?"
     if machine.result is not None:
         type = frame.at.instructions[-1].operands[0].type
         if not isinstance(type, Number):
             reader.found[_RESULT] = reader.text(machine.result, type, "(result)")
     reader.follow_pointers()
     return reader.found
-
-
-def _variable_text(machine: Machine, reader: "_Reader", variable: Variable) -> str:
-    translation = machine.executable.translation(machine.frame.function)
-    value = machine.frame.values[translation.slots[variable]]
-    if variable in translation.objects:
-        return reader.stored(value, 0, variable.type, variable.name)
-    return reader.text(value, variable.type, variable.name)
 
 
 def _numbers_text(data: bytes, cell: Number) -> str:
@@ -80,7 +72,6 @@ class _Reader:
         self.found: dict[str, str] = {}
         self._memory = machine.memory
         self._function_at = machine.function_at
-        self._region = machine.executable.analysis.points_to.regions.function("")
         self._names: dict[Object, str] = {}
         self._waiting: deque[tuple[Object, Type]] = deque()
 
@@ -108,10 +99,10 @@ class _Reader:
     def text(self, value: Any, type: Type, name: str) -> str:
         if value is None:
             return "?"
+        if isinstance(value, Object):
+            return self.stored(value, 0, type, name)
         if isinstance(type, Struct):
-            copy = Object(0, self._region, type.size)
-            copy.put(0, type, value)
-            return self.stored(copy, 0, type, name)
+            return self.stored(holding(value, type), 0, type, name)
         if not isinstance(type, Pointer):
             return value_text(value + 0, type, self._memory)
         holder = self._memory.objects.get(value >> OFFSET_BITS)

@@ -8,7 +8,7 @@ from dflearn import limits
 from dflearn.errors import DflearnError, suggestion
 from dflearn.flow.span import Span
 from dflearn.ir.analysis.analyse import ModuleAnalysis
-from dflearn.ir.code import LibraryCall, Module
+from dflearn.ir.code import Module, library_calls
 from dflearn.languages.edits import OPERATORS, Edit, Mutation, applied
 from dflearn.progress import tracked
 from dflearn.runtime.inputs import Interface
@@ -124,5 +124,4 @@ def _retyped(original: Module, changed: Module) -> set[str]:
 
 
 def _reads(module: Module) -> list[tuple[str, ...]]:
-    instructions = (each for function in module.functions.values() for each in function.instructions())
-    return [each.names for each in instructions if isinstance(each, LibraryCall) and each.names]
+    return [call.names for call in library_calls(module.functions.values()) if call.names]

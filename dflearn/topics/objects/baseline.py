@@ -14,11 +14,12 @@ from dflearn.errors import DflearnError
 from dflearn.flow.worklist import Problem, reverse_postorder, solve
 from dflearn.ir import code, values
 from dflearn.ir.analysis.call_graph import in_flow_order
+from dflearn.ir.code import direct_callee
+from dflearn.ir.layout import scalar_of
 from dflearn.ir.types import VOID, Pointer, Struct, Type
 from dflearn.ir.values import Place, Site, Storage, Value, Variable
-from dflearn.topics.objects.classes import Classes, callee
+from dflearn.topics.objects.classes import Classes
 from dflearn.topics.objects.facts import LONGEST_PATH, Access, Facts, Location, Path, blurred, merged
-from dflearn.topics.objects.heap import scalar_of
 from dflearn.topics.objects.ways import Field, Way
 
 Arguments = tuple[frozenset[Way], ...]
@@ -52,14 +53,13 @@ class Baseline:
         self._groups: list[_Group] = []
         self._depth = 0
         callees = {
-            name: sorted(self._functions.keys() & map(callee, it.instructions()))
+            name: sorted(self._functions.keys() & map(direct_callee, it.instructions()))
             for name, it in self._functions.items()
         }
         self._reached_from = cache(lambda name: set(reverse_postorder([name], callees.__getitem__)))
         self._assigned: set[Path] = {
             (place.variable,)
-            for function in self._functions.values()
-            for instruction in function.instructions()
+            for instruction in classes.module.instructions()
             if isinstance(instruction, code.Assign)
             and isinstance(place := instruction.place, values.Named)
             and place.variable.storage is Storage.LOCAL

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from dflearn.flow.worklist import reverse_postorder
 from dflearn.ir import code, values
 from dflearn.ir.types import Pointer, Struct, Type
 from dflearn.ir.values import Place, Term, Value
-from dflearn.topics.objects.ways import Field, Way, Ways
+from dflearn.topics.objects.ways import Field, Ways
 
 
 class Classes:
@@ -16,9 +16,9 @@ class Classes:
 
     def __init__(self, module: code.Module) -> None:
         self.module = module
-        self._ways = Ways()
-        self._roots: dict[Struct, Way] = {}
-        self._instructions = [it for function in module.functions.values() for it in function.instructions()]
+        ways = Ways()
+        self.itself = cache(lambda struct: ways.of(self.name(struct)))
+        """Gives the way from an instance of a struct to that instance."""
         self.methods: dict[str, Struct] = {
             name: first.target
             for name, function in module.functions.items()
@@ -35,28 +35,22 @@ class Classes:
         typedefs = (name for type in (struct, Pointer(struct)) for name, meaning in names if meaning == type)
         return struct.name or next(typedefs, f"{{{', '.join(struct.members)}}}")
 
-    def itself(self, struct: Struct) -> Way:
-        """The way from an instance to that instance."""
-        if struct not in self._roots:
-            self._roots[struct] = self._ways.of(self.name(struct))
-        return self._roots[struct]
-
     @cached_property
     def _terms(self) -> list[Term]:
-        return list(values.terms_in(operand for it in self._instructions for operand in it.operands))
+        return list(values.terms_in(operand for it in self.module.instructions() for operand in it.operands))
 
     @cached_property
     def downcasts(self) -> frozenset[tuple[Type, Type]]:
         """Each two structs where the program casts a pointer to the first into one to the second, as to a subclass."""
         casts = (term for term in self._terms if isinstance(term, values.Convert))
-        found = ((_pointee(_uncast(cast.operand)), _pointee(cast)) for cast in casts)
+        found = ((_pointee(values.uncast(cast.operand)), _pointee(cast)) for cast in casts)
         return frozenset((base, it) for base, it in found if base and isinstance(it, Struct) and base in bases(it))
 
     @cached_property
     def indexed(self) -> frozenset[Hashable]:
         """The fields that point to arrays: the program indexes or moves them, or copies of them."""
         copied_from: dict[Hashable, list[Hashable]] = defaultdict(list)
-        for instruction in self._instructions:
+        for instruction in self.module.instructions():
             for holder, value in self._copies(instruction):
                 copied_from[holder].append(value if isinstance(value, str) else _holder(value))
         moved = (term for term in self._terms if isinstance(term, values.Offset))
@@ -77,23 +71,11 @@ class Classes:
     def accessed_as(self) -> dict[int, Type]:
         """For each site that goes through a pointer, the type that the pointer says it points to."""
         found = {}
-        for instruction in self._instructions:
+        for instruction in self.module.instructions():
             for place, site in (*((load.place, load.site) for load in instruction.reads()), *instruction.writes()):
                 if site and isinstance(whole := values.whole(place), values.Pointee):
                     found[site.id] = whole.type
         return found
-
-
-def callee(instruction: code.Instruction) -> str:
-    """The name of the program's function that it calls directly, if it does."""
-    match instruction:
-        case code.Call(callee=values.FunctionAddress(name=name)):
-            return name
-    return ""
-
-
-def _uncast(value: Value) -> Value:
-    return _uncast(value.operand) if isinstance(value, values.Convert) else value
 
 
 def _pointee(value: Value) -> Type | None:
@@ -110,15 +92,13 @@ def bases(struct: Struct) -> dict[Type, str]:
 
 def _holder(value: Value) -> Hashable:
     """The variable or field that a pointer is read from, if it is."""
-    value = _uncast(value)
+    value = values.uncast(value)
     if isinstance(value, values.Offset):
         return _holder(value.pointer)
     return _holder_at(value.place) if isinstance(value, values.Load) else None
 
 
 def _holder_at(place: Place) -> Hashable:
-    if isinstance(place, values.MemberOf) and isinstance(place.base.type, Struct):
-        return Field(place.base.type, place.member.name)
-    if isinstance(place, values.Element):
-        return _holder_at(place.base)
-    return place.variable if isinstance(place, values.Named) else None
+    if (member := values.member_of(place)) and isinstance(member.base.type, Struct):
+        return Field(member.base.type, member.member.name)
+    return values.root(place)

@@ -76,8 +76,7 @@ class Findings:
     def targets(self) -> tuple[Target, ...]:
         """Each observed definition at an exit, with each observed use of that state from another method's entry."""
         definers, users = _methods_by_way(self._at_exit), _methods_by_way(self._from_entry)
-        pairs = {entry for run in self.runs for entry in run.seen.pairs}
-        covered = {(way.name, definer, user) for definer, user, ways in pairs for way in ways}
+        covered = {target for run in self.runs for target in run.seen.covered()}
         found = {(way.name, one, other) for way in definers for one in definers[way] for other in users[way] - {one}}
         in_order = sorted(found, key=lambda it: (it[0], self._order[it[1]], self._order[it[2]]))
         return tuple(Target(*target, covered=target in covered) for target in in_order)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from dflearn.ir.analysis.regions import Kind
+from dflearn.ir.layout import scalar_of
 from dflearn.ir.types import UCHAR, VOID, Array, Pointer, Struct, Type
 from dflearn.runtime.memory import OFFSET_BITS, Memory, Object, codec
 from dflearn.topics.objects.classes import Classes
@@ -164,13 +165,6 @@ class Heap:
         is_better = not isinstance(known, Array) or rank > (isinstance(known.element, Struct), known.element.size)
         if is_better and 0 < type.size <= object.size:
             self.learnt[object.address] = Array(type, None)
-
-
-def scalar_of(type: Type) -> Type:
-    """What an array is made of, through all its dimensions. That may be a struct."""
-    while isinstance(type, Array):
-        type = type.element
-    return type
 
 
 def end_of(part: Part) -> int:

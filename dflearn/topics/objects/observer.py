@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from dflearn.ir.types import Pointer, Type
+from dflearn.ir.layout import scalar_of
+from dflearn.ir.types import Pointer
 from dflearn.runtime.frames import Frame
 from dflearn.runtime.memory import Memory, Object
 from dflearn.runtime.sites import Sites
 from dflearn.runtime.tracker import CELLS_PER_STEP, ReadOrWrite, Tracker
-from dflearn.topics.objects.classes import Classes
-from dflearn.topics.objects.heap import Cell, Heap, end_of, scalar_of
+from dflearn.topics.objects.heap import Cell, Heap, end_of
 from dflearn.topics.objects.ownership import Owners, Part
 from dflearn.topics.objects.ways import Way
 
@@ -58,6 +58,9 @@ class Event(NamedTuple):
     owners: tuple[tuple[Part, Way], ...]
 
 
+OnEvent = Callable[[Event], object]
+
+
 @dataclass
 class Observations:
     """What is left of runs when instances are abstracted to their types. Each entry stands for all its ways."""
@@ -69,21 +72,19 @@ class Observations:
     pairs: set[tuple[str, str, frozenset[Way]]] = field(default_factory=set)
     """A method whose definition went, in one instance, to a use from the entry of another."""
 
+    def covered(self) -> Iterator[tuple[str, str, str]]:
+        """The state, definer and user of each target that is covered."""
+        return ((way.name, definer, user) for definer, user, ways in self.pairs if definer != user for way in ways)
+
 
 class Observer(Tracker):
     """Owners matter only inside methods. With `on_event`, they are worked out for every access, and it hears each."""
 
     def __init__(
-        self,
-        sites: Sites,
-        memory: Memory,
-        took: Callable[[int], object],
-        classes: Classes,
-        types: dict[int, Type],
-        on_event: Callable[[Event], object] | None,
+        self, sites: Sites, memory: Memory, took: Callable[[int], object], heap: Heap, on_event: OnEvent | None
     ) -> None:
         super().__init__(sites, memory, took, None)
-        self.heap = Heap(classes, memory, types)
+        self.heap = heap
         self.seen = Observations()
         self._graph = self.heap.graph
         self._on_event = on_event

@@ -40,7 +40,7 @@ class Outline:
             if machine.so_far[-1].beat == self.steps[steps[-1]].beat:
                 raise Paused
 
-        return Stepper(self._runner, self._test, self._types, heard).play()
+        return Stepper(self._runner, self._test, self._types, heard).run()
 
     def _follow(self, types: dict[int, Type]) -> Stepper:
         self.cut = ""
@@ -48,7 +48,7 @@ class Outline:
         self._links: set[tuple[int, int]] = set()
         machine = Stepper(self._runner, self._test, types, self._note)
         try:
-            machine.play()
+            machine.run()
         except DflearnError as error:
             if not machine.so_far:
                 raise

@@ -1,13 +1,14 @@
 """Runs tests under the observer."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from dflearn import limits
 from dflearn.ir import code
 from dflearn.ir.analysis.analyse import ModuleAnalysis
 from dflearn.ir.analysis.regions import Kind, Region
-from dflearn.ir.types import Pointer, Struct, Type
+from dflearn.ir.layout import pointer_fields, scalar_of
+from dflearn.ir.types import Struct, Type
 from dflearn.ir.values import Storage, Variable
 from dflearn.runtime.executable import Executable
 from dflearn.runtime.frames import Frame
@@ -15,11 +16,11 @@ from dflearn.runtime.inputs import Inputs
 from dflearn.runtime.machine import Fault, Machine
 from dflearn.runtime.memory import Memory, Object
 from dflearn.runtime.tracker import Flow, Tracker
-from dflearn.runtime.translation.functions import Translation, Translator
+from dflearn.runtime.translation.functions import Translator
 from dflearn.subject import Subject
 from dflearn.topics.objects.classes import Classes
-from dflearn.topics.objects.heap import key_of, scalar_of
-from dflearn.topics.objects.observer import Event, Observations, Observer
+from dflearn.topics.objects.heap import Heap, key_of
+from dflearn.topics.objects.observer import Observations, Observer, OnEvent
 from dflearn.topics.objects.ownership import Part
 
 M = TypeVar("M", bound="ObservedMachine")
@@ -36,12 +37,12 @@ class ObjectRunner:
 
     def __init__(self, analysis: ModuleAnalysis) -> None:
         self.classes = Classes(analysis.module)
-        self.executable = _ScopedExecutable(analysis)
+        self.executable = Executable(analysis, translator=_ScopedTranslator)
         # With no field known, the translated code leaves every access to memory to the tracker.
         self.executable.sites.fields.clear()
 
     def observe(self, test: str, steps: int = limits.STEPS) -> Observed:
-        machine = typed(lambda types: ObservedMachine(self, test, steps, types).play())
+        machine = typed(lambda types: ObservedMachine(self, test, steps, types).run())
         return Observed(test, machine.observer.seen, machine.fault)
 
 
@@ -58,23 +59,21 @@ def typed(run: Callable[[dict[int, Type]], M]) -> M:
 class ObservedMachine(Machine):
     """The interpreter with an `Observer` as its tracker. With `on_event`, every access has its owners worked out."""
 
+    observer_type = Observer
+
     def __init__(
         self,
         runner: ObjectRunner,
         test: str,
         steps: int,
         types: dict[int, Type],
-        on_event: Callable[["ObservedMachine", Event], object] | None = None,
+        on_event: OnEvent | None = None,
     ) -> None:
         self.types = types
         self.classes = runner.classes
         self._on_event = on_event
         inputs = Inputs(test, runner.executable.interface)
         super().__init__(runner.executable, inputs, steps, on_letter=self._out_of_scope)
-
-    def play(self) -> Self:
-        self.run()
-        return self
 
     def name_of(self, instance: Part) -> str:
         """Such as `door`, `rooms[2].door`, or `heap@21#3` for the third allocation of the run, made on line 21."""
@@ -93,9 +92,8 @@ class ObservedMachine(Machine):
         return _ObservedMemory(work, lambda gone: self.observer.ended(gone, is_gone=True))
 
     def _make_tracker(self, on_flow: Callable[[Flow], object] | None) -> Tracker:
-        listener = self._on_event
-        heard = (lambda event: listener(self, event)) if listener else None
-        self.observer = Observer(self.executable.sites, self.memory, self._took, self.classes, self.types, heard)
+        heap = Heap(self.classes, self.memory, self.types)
+        self.observer = self.observer_type(self.executable.sites, self.memory, self._took, heap, self._on_event)
         return self.observer
 
     def _enter(
@@ -145,16 +143,9 @@ class _ObservedMemory(Memory):
         super().release(gone)
 
 
-class _ScopedExecutable(Executable):
+class _ScopedTranslator(Translator):
     """The runtime keeps a block's structs until their function returns, so `on_letter` hears when each one dies."""
 
-    def translation(self, function: code.Function) -> Translation:
-        if function not in self._translations:
-            self._translations[function] = _ScopedTranslator(self.sites, function).translate()
-        return self._translations[function]
-
-
-class _ScopedTranslator(Translator):
     def _report(self, edge: code.Transition) -> None:
         for variable in _dying(edge):
             self._script.emit(f"watch({self._expressions.objects[variable]})")
@@ -172,6 +163,4 @@ def _dying(edge: code.Transition) -> Iterator[Variable]:
 
 
 def _has_a_pointer_field(type: Type) -> bool:
-    struct = scalar_of(type)
-    fields = (scalar_of(member.type) for member in struct.members.values()) if isinstance(struct, Struct) else ()
-    return any(isinstance(field, Pointer) or _has_a_pointer_field(field) for field in fields)
+    return isinstance(scalar_of(type), Struct) and bool(pointer_fields(type))

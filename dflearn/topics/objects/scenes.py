@@ -119,7 +119,7 @@ class Playback(Outline):
         live = {key: box for key, box in begun.items() if key in objects and machine.is_in_scope(objects[key])}
         pointers = (pointer for key, box in live.items() for pointer in boxes.pointers(box, objects[key]))
         arrows = frozenset(filter(None, (diagram.arrow(*pointer) for pointer in pointers)))
-        frames = list(_frames(machine.current))
+        frames = list(machine.current.stack())
         calls = tuple(_call(machine, frame) for frame in frames[:_MOST_CALLS])
         wanted = {it.target.box for it in arrows} | {it.box for call in calls for it in call.locals}
         owners, more_owners = self._owners(machine, diagram, arrows)
@@ -213,12 +213,6 @@ def _draws(diagram: Diagram, arrow: Arrow, source: Part, move: Move, target: Par
     tail, head = (diagram.boxes[spot.box].rows[spot.row] for spot in arrow)
     arrives = move is not True or (head.start < end_of(target) and target.offset < head.end)
     return arrives and source.offset <= tail.start < end_of(source)
-
-
-def _frames(frame: Frame | None) -> Iterator[Frame]:
-    while frame:
-        yield frame
-        frame = frame.caller
 
 
 def _call(machine: Stepper, frame: Frame) -> Call:

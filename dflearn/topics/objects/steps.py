@@ -8,15 +8,14 @@ from typing import Any, Literal, Self
 from dflearn import limits
 from dflearn.errors import DflearnError
 from dflearn.flow.span import Span
-from dflearn.ir import code
 from dflearn.ir.analysis.regions import Kind
 from dflearn.ir.code import statements_of
+from dflearn.ir.layout import scalar_of
 from dflearn.ir.types import VOID, Pointer, Type
 from dflearn.runtime.frames import Frame
 from dflearn.runtime.memory import OFFSET_BITS, Object
 from dflearn.runtime.showing import value_text
-from dflearn.runtime.tracker import Flow, Tracker
-from dflearn.topics.objects.heap import end_of, key_of, scalar_of
+from dflearn.topics.objects.heap import end_of, key_of
 from dflearn.topics.objects.observer import Event, Observer
 from dflearn.topics.objects.running import ObjectRunner, ObservedMachine
 
@@ -62,6 +61,9 @@ class Stepper(ObservedMachine):
     were declared or written since the last beat, and `links` the values given to pointers, by address.
     """
 
+    observer_type = _Announcer
+    observer: _Announcer
+
     def __init__(
         self, runner: ObjectRunner, test: str, types: dict[int, Type], on_beat: Callable[["Stepper"], object]
     ) -> None:
@@ -76,11 +78,13 @@ class Stepper(ObservedMachine):
         self._beats = self._calls_made = self._cells = self._owners = 0
         self._writes: list[Event] = []
         self._declared: set[int] = set()
-        super().__init__(runner, test, limits.STEPS, types)
+        super().__init__(runner, test, limits.STEPS, types, self._heard)
+        self.observer.on_written = self._wrote
+        self._ticks = map(self._begin, self._ticks)
 
-    def play(self) -> Self:
+    def run(self) -> Self:
         with suppress(Paused):
-            self.run()
+            super().run()
             self._beat("end", self.frame, self.frame.at.span)
         return self
 
@@ -117,13 +121,6 @@ class Stepper(ObservedMachine):
         else:
             self._accessed(event, event.offset + scalar_of(event.part.type).size)
 
-    def _make_tracker(self, on_flow: Callable[[Flow], object] | None) -> Tracker:
-        self.observer = _Announcer(
-            self.executable.sites, self.memory, self._took, self.classes, self.types, self._heard
-        )
-        self.observer.on_written = self._wrote
-        return self.observer
-
     def _wrote(self, object: Object, is_whole: bool) -> None:
         self._declared.add(key_of(object))
         self.written[key_of(object)] = object
@@ -157,13 +154,6 @@ class Stepper(ObservedMachine):
         self.so_far.append(Step(kind, span, self._beats, block))
         self._on_beat(self)
         self.written, self.links = {}, []
-
-    def _enter(
-        self, caller: Frame | None, call: code.Call | None, function: code.Function, arguments: tuple[Any, ...]
-    ) -> None:
-        if caller is None:
-            self._ticks = map(self._begin, self._ticks)
-        super()._enter(caller, call, function, arguments)
 
     def _out_of_scope(self, slot: Any) -> None:
         super()._out_of_scope(slot)

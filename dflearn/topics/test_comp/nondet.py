@@ -6,21 +6,20 @@ it takes a run to tell which value is which.
 
 import logging
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
 from dflearn.errors import BadTest, DflearnError
 from dflearn.flow.span import Span
 from dflearn.ir import library, operators
-from dflearn.ir.code import Function, LibraryCall
+from dflearn.ir.code import LibraryCall, library_calls
 from dflearn.ir.types import Floating, Type
 from dflearn.languages.c.parsing import literals
-from dflearn.languages.c.parsing.syntax import Dialect
 from dflearn.runtime.executable import Executable
 from dflearn.runtime.frames import Frame
 from dflearn.runtime.inputs import Inputs
-from dflearn.runtime.library import Exit, Library
+from dflearn.runtime.library import Exit
 from dflearn.runtime.machine import Machine
 from dflearn.runtime.showing import number_text
 from dflearn.runtime.testcase import misfit
@@ -36,7 +35,7 @@ Answer = Callable[[LibraryCall, Callable[[], Any]], Any]
 
 def competing(runner: object) -> Executable:
     """The program, if Test-Comp's tests can drive it: C that starts at main and reads only by nondet calls."""
-    if not isinstance(runner, Runner) or runner.executable.analysis.module.dialect != Dialect.C:
+    if not isinstance(runner, Runner) or runner.analysis.module.is_informal:
         raise DflearnError(f"A Test-Comp suite needs a C program whose main gets each input as in: {_EXAMPLE}")
     executable = runner.executable
     analysis, interface = executable.analysis, executable.interface
@@ -61,10 +60,6 @@ def competing(runner: object) -> Executable:
     return executable
 
 
-def library_calls(functions: Sequence[Function]) -> Iterator[LibraryCall]:
-    return (step for function in functions for step in function.instructions() if isinstance(step, LibraryCall))
-
-
 def inputs_of(executable: Executable, test: str, steps: int) -> list[str]:
     """What each nondet call gets in a run of one of our tests."""
     inputs, found = Inputs(test, executable.interface), []
@@ -76,7 +71,7 @@ def inputs_of(executable: Executable, test: str, steps: int) -> list[str]:
         found.append(number_text(value, call.result.type) if call.result else "0")
         return value
 
-    _AnsweredMachine(executable, inputs, steps, note).run()
+    _run_answering(Machine(executable, inputs, steps), note)
     return found
 
 
@@ -96,7 +91,7 @@ def as_test(executable: Executable, inputs: Sequence[str], steps: int) -> str:
         taken.append((call.names[0], number_text(value, call.result.type)))
         return value
 
-    _AnsweredMachine(executable, Inputs("", executable.interface), steps, answer).run()
+    _run_answering(Machine(executable, Inputs("", executable.interface), steps), answer)
     values, names = [value for _, value in taken], {name.lower() for name, _ in taken} - {"", "stdin"}
     if executable.interface.takes_arguments:
         return f'stdin="{" ".join(values)}"'
@@ -122,20 +117,10 @@ def _value(text: str, type: Type) -> int | float | None:
         return None
 
 
-class _AnsweredMachine(Machine):
-    def __init__(self, executable: Executable, inputs: Inputs, steps: int, answer: Answer) -> None:
-        self.answer = answer
-        super().__init__(executable, inputs, steps)
+def _run_answering(machine: Machine, answer: Answer) -> None:
+    def call(frame: Frame, instruction: LibraryCall, arguments: tuple[Any, ...]) -> Any:
+        usual = partial(machine.library.call, frame, instruction, arguments)
+        return answer(instruction, usual) if instruction.name.startswith(NONDET) else usual()
 
-    def _make_library(self) -> Library:
-        return _AnsweredLibrary(self)
-
-
-class _AnsweredLibrary(Library):
-    def __init__(self, machine: _AnsweredMachine) -> None:
-        super().__init__(machine.memory, machine.tracker, machine.inputs, machine.executable.analysis.points_to.regions)
-        self._answer = machine.answer
-
-    def call(self, frame: Frame, instruction: LibraryCall, arguments: tuple[Any, ...]) -> Any:
-        usual = partial(super().call, frame, instruction, arguments)
-        return self._answer(instruction, usual) if instruction.name.startswith(NONDET) else usual()
+    machine.call_library = call
+    machine.run()

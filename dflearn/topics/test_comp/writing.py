@@ -19,7 +19,7 @@ from dflearn.languages.c.parsing import syntax
 from dflearn.languages.c.parsing.parser import parse
 from dflearn.runtime.trace import Trace
 from dflearn.subject import Subject
-from dflearn.topics.test_comp.nondet import NONDET, competing, inputs_of, library_calls
+from dflearn.topics.test_comp.nondet import NONDET, competing, inputs_of
 from dflearn.topics.test_comp.reading import file_of
 from dflearn.topics.test_comp.testcov import for_testcov
 
@@ -96,9 +96,7 @@ def _document(root: str, children: Iterable[tuple[str, str]]) -> bytes:
 
 def _check_order(analysis: ModuleAnalysis) -> None:
     """gcc goes from right to left in `f(a(), b())` and `-a() + b()`, so it would give the inputs to other calls."""
-    calls = analysis.calls
-    direct = {f.name for f in calls.functions if any(call.name.startswith(NONDET) for call in library_calls([f]))}
-    readers = {function.name for function in calls.functions if calls.below(function.name) & direct}
+    readers = analysis.calls.leading_to(lambda call: call.name.startswith(NONDET)) & {*analysis.calls.top_down}
 
     def reads(operand: syntax.Node) -> bool:
         callees = (node.callee for node in syntax.walk(operand) if isinstance(node, syntax.Call))

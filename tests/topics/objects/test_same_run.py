@@ -14,7 +14,7 @@ PROGRAMS = sorted((Path(__file__).parents[2] / "programs").glob("*.c"))
 
 
 def watch(runner, test):
-    return typed(lambda types: ObservedMachine(runner, test, limits.STEPS, types, lambda *_: None).play())
+    return typed(lambda types: ObservedMachine(runner, test, limits.STEPS, types, lambda *_: None).run())
 
 
 def assert_same(program, tests):

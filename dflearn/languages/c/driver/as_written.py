@@ -1,20 +1,19 @@
 """A C program as its author wrote it, fenced off by macros from the driver and from the headers that it includes."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from dflearn.flow.span import Span
 from dflearn.ir import library
 from dflearn.ir.analysis.analyse import ModuleAnalysis
-from dflearn.ir.code import Call, LibraryCall
+from dflearn.ir.code import Call, LibraryCall, direct_callee
 from dflearn.ir.types import INT, Floating, Number, Struct
-from dflearn.ir.values import FunctionAddress
 from dflearn.languages.c import standard
 from dflearn.languages.c.driver.evaluation_order import order_dependent
 from dflearn.languages.c.driver.spelling import Spelling
 from dflearn.languages.c.parsing import syntax
 from dflearn.languages.c.parsing.parser import parse
 from dflearn.languages.c.parsing.tokens import tokenize
+from dflearn.languages.edits import Edit, applied
 
 _STANDARD = {*standard.CONSTANTS, *standard.TYPEDEFS, *standard.MISSING_NAMES, *library.FUNCTIONS, "unix", "linux"}
 _NOT_FOR_GCC = re.compile(r"dflearn_.*|__func__|__FUNCTION__|_Pragma|asm|__asm|__asm__|typeof", re.IGNORECASE)
@@ -32,7 +31,7 @@ class AsWritten:
 
     def __init__(self, analysis: ModuleAnalysis) -> None:
         module = analysis.module
-        if module.dialect != syntax.Dialect.C:
+        if module.is_informal:
             raise NeedsTranslation("it is not written in C")
         self._module = module
         self._text = module.source.text
@@ -52,7 +51,7 @@ class AsWritten:
         """The driver's `main` is not the program's, and the program's `read` or `time` is not the library's."""
         own = list(dict.fromkeys(self._file_scope_names()))
         local = (node.name.name for node in self._nodes if isinstance(node, syntax.Declarator) and node.name)
-        names = (*local, *_enumerated(self._nodes), *self._macros)
+        names = (*local, *syntax.enumerated(self._nodes), *self._macros)
         hidden = [name for name in names if _may_be_macro(name) and not self._is_external(name)]
         lines = [f"#undef {name}" for name in dict.fromkeys([*own, *hidden, *self._module.bodiless])]
         lines += [f"#define {name} dflearn_program_{name}" for name in own]
@@ -67,7 +66,7 @@ class AsWritten:
 
     def _edited(self) -> str:
         """Declarations of what the driver supplies go, since old ones clash with the headers. Lines stay in place."""
-        edits: list[tuple[Span, str]] = []
+        edits: set[Edit] = set()
         for node in self._nodes:
             if isinstance(node, syntax.Declaration) and (
                 names := list(filter(None, map(self._supplied, node.declarators)))
@@ -76,24 +75,20 @@ class AsWritten:
                 is_alone = len(names) == len(node.declarators) and not re.search(r"[#{]", written)
                 if not is_alone or not all(name in written for name in names):
                     raise NeedsTranslation(f"the declaration of {names[0]} cannot be taken out")
-                edits.append((node.span, "\n" * written.count("\n")))
+                edits.add(Edit(node.span, "\n" * written.count("\n")))
             elif isinstance(node, syntax.FunctionDefinition) and node.name.name == "main" and self._main_just_ends():
                 # Only a function that is still called main returns 0 by itself.
                 if self._text[node.body.end.start] != "}":
                     raise NeedsTranslation("a macro ends main")
-                edits.append((node.body.end._replace(end=node.body.end.start), "return 0; "))
-        text = self._text
-        for span, replacement in sorted(set(edits), reverse=True):
-            text = text[: span.start] + replacement + text[span.end :]
-        return text
+                edits.add(Edit(node.body.end._replace(end=node.body.end.start), "return 0; "))
+        return applied(self._text, edits)
 
     def _main_just_ends(self) -> bool:
         main = self._module.functions["main"]
         return main.signature.returns is INT and any(statement.kind == "exit" for statement in main.statements)
 
     def _supplied(self, declarator: syntax.Declarator) -> str:
-        is_function = declarator.derivations and isinstance(declarator.derivations[0], syntax.FunctionOf)
-        name = declarator.name.name if declarator.name and is_function else ""
+        name = declarator.name.name if declarator.name and isinstance(declarator.outermost, syntax.FunctionOf) else ""
         is_missing = name in standard.MISSING_FUNCTIONS and name not in self._module.functions
         return name if is_missing or self._is_external(name) else ""
 
@@ -106,7 +101,7 @@ class AsWritten:
         for item in self._unit.items:
             if isinstance(item, syntax.Declaration):
                 yield from (part.name.name for part in item.declarators if part.name and not self._supplied(part))
-                yield from _enumerated(syntax.walk(item))
+                yield from syntax.enumerated(syntax.walk(item))
                 for node in syntax.walk(item):
                     if isinstance(node, syntax.StructSpecifier | syntax.EnumSpecifier) and node.tag:
                         yield node.tag
@@ -154,13 +149,13 @@ class AsWritten:
         for node in reversed(self._nodes):
             if isinstance(node, syntax.Declarator) and node.name:
                 declared[node.name.name] = node.name.span.start
-        for step in (step for function in functions.values() for step in function.instructions()):
+        for step in self._module.instructions():
             if isinstance(step, LibraryCall) and step.name in ("input", "output", "defined"):
                 raise NeedsTranslation(f"C has no function {step.name}")
-            if isinstance(step, Call) and isinstance(step.callee, FunctionAddress):
-                name = step.callee.name
-                if name in functions and step.span.start < declared[name] and not self._is_as_assumed(name):
-                    raise NeedsTranslation(f"it calls {name} before it declares it")
+            name = direct_callee(step)
+            is_early = isinstance(step, Call) and name in functions and step.span.start < declared[name]
+            if is_early and not self._is_as_assumed(name):
+                raise NeedsTranslation(f"it calls {name} before it declares it")
 
     def _is_as_assumed(self, name: str) -> bool:
         """Whether a function is what old C takes one for that has not been declared."""
@@ -168,11 +163,6 @@ class AsWritten:
         definitions = (item for item in self._unit.items if isinstance(item, syntax.FunctionDefinition))
         is_static = any(it.name.name == name and it.header and it.header.storage == "static" for it in definitions)
         return not is_static and all(type is INT for type in (signature.returns, *(signature.parameters or ())))
-
-
-def _enumerated(nodes: Iterable[syntax.Node]) -> Iterator[str]:
-    specifiers = (node for node in nodes if isinstance(node, syntax.EnumSpecifier))
-    return (name.name for node in specifiers for name, _ in node.constants or ())
 
 
 def _may_be_macro(name: str) -> bool:

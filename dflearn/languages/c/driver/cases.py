@@ -5,9 +5,9 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from dflearn.ir import layout, operators
-from dflearn.ir.analysis.regions import Kind, Region
+from dflearn.ir.analysis.regions import Kind
 from dflearn.ir.code import Function
-from dflearn.ir.types import CHAR, INT, VOID, Array, Number, Pointer, Struct, Type, is_character
+from dflearn.ir.types import CHAR, INT, Array, Number, Pointer, Struct, Type, is_character
 from dflearn.languages.c.driver import spelling
 from dflearn.languages.c.driver.spelling import Spelling
 from dflearn.languages.c.driver.translated import printf_arguments, returned
@@ -15,7 +15,7 @@ from dflearn.runtime.arguments import Arguments
 from dflearn.runtime.executable import Executable
 from dflearn.runtime.inputs import Delivered, Inputs
 from dflearn.runtime.machine import Machine
-from dflearn.runtime.memory import OFFSET_BITS, Memory, Object, codec
+from dflearn.runtime.memory import OFFSET_BITS, Memory, Object, codec, holding
 from dflearn.runtime.showing import number_text
 
 _MOST_COMPARED = 1_000
@@ -32,8 +32,7 @@ class Recording(NamedTuple):
 def record(executable: Executable, test: str, steps: int) -> Recording:
     inputs, values = Inputs(test, executable.interface), []
     inputs.deliver = lambda delivered, used: values.append((delivered, used))
-    machine = Machine(executable, inputs, steps)
-    machine.run()
+    machine = Machine(executable, inputs, steps).run()
     for address, line in machine.library.streams.addresses.items():
         if address in machine.library.streams.output and not machine.fault:
             raise inputs.misfit(f"line {line} prints an address. That differs in C, so the test cannot be exported")
@@ -162,9 +161,7 @@ class _Description:
         if value is None:
             self.say("?")
         elif isinstance(type, Struct):
-            holder = Object(0, Region(Kind.LOCAL, "", VOID), type.size)
-            holder.put(0, type, value)
-            self._at(expression, holder, 0, type)
+            self._at(expression, holding(value, type), 0, type)
         elif isinstance(type, Pointer):
             self._pointer(expression, value, type.target)
         else:

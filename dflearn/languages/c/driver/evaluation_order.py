@@ -65,17 +65,14 @@ def unordered_operands(node: syntax.Node) -> tuple[syntax.Node, ...]:
 
 
 def _effects(analysis: ModuleAnalysis) -> Iterator[_Effect]:
-    effects, calls = analysis.effects, analysis.calls
-    direct = {it.name for it in calls.functions if any(map(_has_outside_effect, it.instructions()))}
-    for step in calls.instructions():
+    effects, noticeable = analysis.effects, analysis.calls.leading_to(_has_outside_effect)
+    for step in analysis.calls.instructions():
         is_call = isinstance(step, Invocation)
         for effect in effects.of(step):
             for target in analysis.points_to.origins(effect.targets):
                 yield _Effect(effect.site.span, target.region, effect.site.role in WRITES, is_call)
-        called = analysis.points_to.callees(step) if isinstance(step, Call) else []
-        if isinstance(step, Invocation) and (
-            _has_outside_effect(step) or any(direct & calls.below(it.name) for it in called)
-        ):
+        called = analysis.points_to.called(step) if isinstance(step, Call) else []
+        if isinstance(step, Invocation) and (_has_outside_effect(step) or noticeable.intersection(called)):
             yield _Effect(step.span, _WORLD, True, True)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from dflearn.flow.span import Span
 from dflearn.flow.worklist import reverse_postorder
@@ -29,9 +29,8 @@ class Variables:
         self.assigned = {target.name for target in self.targets if isinstance(target, syntax.Name)}
         self._written_through = {base for target in self.targets for base in _bases(target)}
         self._const = const
-        self._function = function
         self._inputs = inputs
-        self._after_writes: dict[Variable, set[Instruction]] = {}
+        self._after_writes = cache(lambda variable: _after_writes(function, variable))
 
     def writes_const(self, variable: Variable, name: syntax.Name) -> bool:
         """Whether it would write to `const` memory in that name's place. dflearn would run that, but it is not C."""
@@ -40,16 +39,14 @@ class Variables:
     def may_have_value(self, variable: Variable, statement: Statement) -> bool:
         if variable in self._inputs or variable.storage is Storage.STATIC or variable.is_addressed:
             return True
-        if variable not in self._after_writes:
-            writers = (i for i in self._function.instructions() if _gives_value(i, variable))
-            starts = [after for writer in writers for after in successors(writer)]
-            self._after_writes[variable] = set(reverse_postorder(starts, successors))
-        return statement.instructions[0] in self._after_writes[variable]
+        return statement.instructions[0] in self._after_writes(variable)
 
 
-def _gives_value(instruction: Instruction, variable: Variable) -> bool:
-    is_bare = isinstance(instruction, Declare)
-    return not is_bare and any(root(place) is variable for place, _ in instruction.writes())
+def _after_writes(function: Function, variable: Variable) -> set[Instruction]:
+    """The instructions that can come after one that gives the variable a value."""
+    steps = (step for step in function.instructions() if not isinstance(step, Declare))
+    writers = (step for step in steps if any(root(place) is variable for place, _ in step.writes()))
+    return set(reverse_postorder([after for writer in writers for after in successors(writer)], successors))
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from random import Random
 from dflearn.flow.span import Span
 from dflearn.ir.analysis.analyse import ModuleAnalysis
 from dflearn.ir.code import statements_of
+from dflearn.ir.operators import OPPOSITE
 from dflearn.ir.types import Floating, Integer
 from dflearn.languages.c.edits.operators import negation
 from dflearn.languages.c.parsing import syntax
@@ -20,7 +21,6 @@ from dflearn.languages.edits import Edit, applied
 Change = list[Edit]
 """Edits that are made together."""
 
-_OPPOSITES = {"<": ">=", ">=": "<", ">": "<=", "<=": ">", "==": "!=", "!=": "=="}
 _NEIGHBOURS = {"<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": "!=", "!=": "=="}
 _READS_INPUT = re.compile(r"\b(?:input|f?scanf|getchar|\w*nondet\w*)\b")
 _SEMICOLON = re.compile(r"(?<!;)[ \t]*;")
@@ -71,8 +71,8 @@ def _swapped_branches(text: str, tree: list[syntax.Node]) -> Iterator[Change]:
 
 
 def _negated(text: str, condition: syntax.Expression) -> Edit:
-    if isinstance(condition, syntax.Binary) and _at(text, condition.symbol_span) in _OPPOSITES:
-        return Edit(condition.symbol_span, _OPPOSITES[condition.symbol])
+    if isinstance(condition, syntax.Binary) and _at(text, condition.symbol_span) in OPPOSITE:
+        return Edit(condition.symbol_span, OPPOSITE[condition.symbol])
     written = _at(text, condition.span)
     if isinstance(condition, syntax.Unary) and written.startswith("!"):
         return Edit(condition.span, written[1:])
@@ -126,4 +126,4 @@ def _other_comparisons(text: str, tree: list[syntax.Node]) -> Iterator[Change]:
         for node in syntax.walk(decision) if isinstance(decision, syntax.Decision) and decision.keyword == "if" else ():
             if isinstance(node, syntax.Binary) and _at(text, node.symbol_span) in _NEIGHBOURS:
                 yield [Edit(node.symbol_span, _NEIGHBOURS[node.symbol])]
-                yield [Edit(node.symbol_span, _OPPOSITES[node.symbol])]
+                yield [Edit(node.symbol_span, OPPOSITE[node.symbol])]

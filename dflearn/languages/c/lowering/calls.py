@@ -145,10 +145,10 @@ def _library_call(cx: Context, node: syntax.Call, name: str, wanted: bool, recei
         cell = _cell_type(operand)
         printed = is_text(operand.type) or (function.format is None and isinstance(instruction.types[index], Array))
         if index in function.reads or (rest == "reads" and printed):
-            instruction.uses[index] = ArgumentEffect(cx.site(_named_part(written).span, cx.use_role), cell)
+            instruction.uses[index] = ArgumentEffect(cx.site(syntax.without_ampersand(written).span, cx.use_role), cell)
         if index in function.writes or rest == "writes":
             single = (bool(rest) or index == function.end_pointer) and not is_character(cell)
-            site = cx.site(_named_part(written).span, Role.DEFINITION)
+            site = cx.site(syntax.without_ampersand(written).span, Role.DEFINITION)
             instruction.definitions[index] = ArgumentEffect(site, cell, single=single)
     if function.reads_test:
         filled = [_input_name(node.arguments[index]) for index in instruction.definitions]
@@ -175,7 +175,7 @@ def _is_written_false(cx: Context, node: syntax.Expression) -> bool:
 
 def _input(cx: Context, node: syntax.Call) -> Value:
     """`input(x, y)` reads into one variable after the other."""
-    for argument in map(_named_part, node.arguments):
+    for argument in map(syntax.without_ampersand, node.arguments):
         place = cx.assignable(argument)
         names = (_input_name(argument),)
         if isinstance(place.type, Number):
@@ -191,13 +191,9 @@ def _input(cx: Context, node: syntax.Call) -> Value:
     return NOTHING
 
 
-def _named_part(node: syntax.Expression) -> syntax.Expression:
-    return node.operand if isinstance(node, syntax.Unary) and node.symbol == "&" else node
-
-
 def _input_name(node: syntax.Expression) -> str:
     """What a test calls the value that is read into `node`: `A` for `A[i]`, and `x` for `s.x`."""
-    if isinstance(node := _named_part(node), syntax.Member):
+    if isinstance(node := syntax.without_ampersand(node), syntax.Member):
         return node.name
     return next((part.name for part in syntax.walk(node) if isinstance(part, syntax.Name)), "")
 

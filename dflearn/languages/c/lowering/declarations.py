@@ -52,8 +52,7 @@ def _local(cx: Context, variable: Variable, declarator: syntax.Declarator) -> No
     assert declarator.name
     cx.declare(declarator.name, variable)
     cx.code.variables.append(variable)
-    outermost = declarator.derivations[0] if declarator.derivations else None
-    written_length = outermost.length if isinstance(outermost, syntax.ArrayOf) else None
+    written_length = declarator.outermost.length if isinstance(declarator.outermost, syntax.ArrayOf) else None
     length = None
     if written_length and not variable.type.size:
         if declarator.value:
@@ -153,7 +152,7 @@ def _derived(
     cx: Context, type: Type, declarator: syntax.Declarator, variable_length: bool = False, is_parameter: bool = False
 ) -> Type:
     for derivation in reversed(declarator.derivations):
-        outermost = derivation is declarator.derivations[0]
+        outermost = derivation is declarator.outermost
         match derivation:
             case syntax.PointerTo():
                 type = Pointer(type)

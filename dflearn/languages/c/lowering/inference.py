@@ -62,11 +62,9 @@ class Inference:
         declared = {node.name.name for node in nodes if isinstance(node, syntax.Declarator) and node.name}
         if dialect is Dialect.LECTURE and declared:
             return
-        for node in nodes:
-            if isinstance(node, syntax.EnumSpecifier):
-                declared |= {name.name for name, _ in node.constants or ()}
-            elif isinstance(node, syntax.Call) and isinstance(node.callee, syntax.Name):
-                declared.add(node.callee.name)
+        calls = (node for node in nodes if isinstance(node, syntax.Call))
+        direct = [(call.callee.name, call.arguments) for call in calls if isinstance(call.callee, syntax.Name)]
+        declared |= {*syntax.enumerated(nodes), *(name for name, _ in direct)}
         declared |= {*standard.TYPEDEFS, *standard.CONSTANTS, *standard.MISSING_NAMES}
         for node in nodes:
             if isinstance(node, syntax.Name) and node.name not in declared and node.name not in self.types:
@@ -74,9 +72,8 @@ class Inference:
         for node in nodes:
             self._read_shape(node)
         self.arrays -= reassigned(nodes)
-        for node in nodes:
-            if isinstance(node, syntax.Call) and isinstance(node.callee, syntax.Name):
-                self._read_call(node.callee.name, node.arguments)
+        for name, arguments in direct:
+            self._read_call(name, arguments)
 
     def _read_shape(self, node: syntax.Node) -> None:
         if isinstance(node, syntax.Member) and isinstance(node.base, syntax.Name) and node.base.name in self.types:
@@ -105,8 +102,7 @@ class Inference:
             wanted = [VOID, *(_formatted(long, letter) for long, letter in conversions if letter != b"%")]
         elif known:
             wanted = list(known.signature.parameters or ())
-        for argument, type in zip(arguments, wanted, strict=False):
-            node = argument.operand if isinstance(argument, syntax.Unary) and argument.symbol == "&" else argument
+        for node, type in zip(map(syntax.without_ampersand, arguments), wanted, strict=False):
             if not isinstance(node, syntax.Name) or node.name not in self.types:
                 continue
             if type == Pointer(CHAR):

@@ -62,8 +62,8 @@ def _module(cx: Context, unit: syntax.Unit) -> Module:
     if sum(static.type.size for static in cx.statics) > limits.MEMORY_BYTES:
         raise SourceError(f"The globals need more than the limit of {limits.MEMORY_BYTES:,} bytes.", unit.span)
     statics, sites = tuple(cx.statics.values()), tuple(cx.sites)
-    facts = cx.points_to_members, cx.converts_pointers, cx.dialect is syntax.Dialect.C
-    return Module(cx.source, cx.dialect, functions, cx.bodiless, statics, sites, *facts)
+    facts = cx.points_to_members, cx.converts_pointers, cx.dialect is not syntax.Dialect.C
+    return Module(cx.source, functions, cx.bodiless, statics, sites, *facts)
 
 
 def _parameter_list(header: syntax.Declaration) -> syntax.FunctionOf:

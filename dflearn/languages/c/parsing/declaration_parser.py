@@ -49,7 +49,7 @@ class DeclarationParser(ExpressionParser):
                 self.scopes[-1][declarator.name.name] = storage == "typedef"
             if self.token.text == ":":
                 raise unsupported("bit-fields", self.token.span)
-            if self.token.text == "{" and any(isinstance(d, syntax.FunctionOf) for d in declarator.derivations[:1]):
+            if self.token.text == "{" and isinstance(declarator.outermost, syntax.FunctionOf):
                 cause = "Nested functions are not supported. Is a '}' missing before this one?"
                 raise SourceError(cause, declarator.span)
             if self.accept("="):

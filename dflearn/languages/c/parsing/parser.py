@@ -66,7 +66,7 @@ class _Parser(DeclarationParser):
             raise SourceError("A statement must be inside a function, or between begin and end.", first.span)
         storage, specifier = self.specifiers()
         declarator = None if self.token.text == ";" else self.declarator(named=True)
-        function = declarator.derivations[0] if declarator and declarator.derivations else None
+        function = declarator.outermost if declarator else None
         if not declarator or not isinstance(function, syntax.FunctionOf) or not self._at_body(function):
             return self.rest_of_declaration(first, storage, specifier, declarator)
         self.scopes.append({})

@@ -1,6 +1,6 @@
 """The syntax tree."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -179,6 +179,11 @@ class Declarator(Node):
     derivations: tuple[Derivation, ...]
     value: Expression | None = None
 
+    @property
+    def outermost(self) -> Derivation | None:
+        """What the name itself is, unless it has just the specifier's type."""
+        return self.derivations[0] if self.derivations else None
+
 
 @dataclass(frozen=True, eq=False)
 class Declaration(Node):
@@ -299,3 +304,12 @@ def walk(root: Node) -> Iterator[Node]:
             stack += reversed(vars(item).values())
         elif type(item) is tuple:
             stack += reversed(item)
+
+
+def enumerated(nodes: Iterable[Node]) -> Iterator[str]:
+    """The names of the constants that the enums among the nodes define."""
+    return (name.name for node in nodes if isinstance(node, EnumSpecifier) for name, _ in node.constants or ())
+
+
+def without_ampersand(node: Expression) -> Expression:
+    return node.operand if isinstance(node, Unary) and node.symbol == "&" else node

@@ -5,13 +5,13 @@ import textwrap
 from collections.abc import Sequence
 
 from dflearn.errors import DflearnError
+from dflearn.ir.code import direct_callee
 from dflearn.ir.library import FUNCTIONS, ONE_ARGUMENT_MATH, TWO_ARGUMENT_MATH
 from dflearn.ir.types import CHAR, Type
 from dflearn.languages.c import standard
 from dflearn.languages.c.driver import spelling
 from dflearn.languages.c.parsing.tokens import tokenize
 from dflearn.runtime.testcase import quoted
-from dflearn.topics.objects.classes import callee
 from dflearn.topics.objects.sequences.catalogue import Catalogue
 from dflearn.topics.objects.sequences.steps import Constant, Kind, Operation
 
@@ -68,7 +68,7 @@ def _prototypes(catalogue: Catalogue) -> list[tuple[int, str]]:
     module, spelling, found = catalogue.module, Writer(catalogue).spelling, []
     for function in module.functions.values():
         before = module.source.text[: function.span.start]
-        for name in dict.fromkeys(filter(None, map(callee, function.instructions()))):
+        for name in dict.fromkeys(filter(None, map(direct_callee, function.instructions()))):
             called = module.functions.get(name)
             if called and called.span.start > function.span.start and not re.search(rf"\b{name}\s*\(", before):
                 is_static = module.source.excerpt(called.span).startswith("static")

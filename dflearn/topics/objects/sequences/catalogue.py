@@ -1,19 +1,20 @@
 """What a sequence can do with a library: the functions to call, the ways to make objects, and the constants."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cached_property
+from collections.abc import Iterator
+from functools import cache, cached_property
 
 from dflearn.errors import DflearnError
-from dflearn.ir import code, library, values
+from dflearn.ir import code, layout, library, values
 from dflearn.ir.analysis.analyse import ModuleAnalysis
+from dflearn.ir.code import direct_callee, library_calls
+from dflearn.ir.layout import scalar_of
 from dflearn.ir.types import INT, VOID, Array, Number, Pointer, Signature, Struct, Type, is_text
 from dflearn.languages.c.parsing import syntax
 from dflearn.languages.c.parsing.parser import parse
 from dflearn.topics.objects.baseline import Baseline
-from dflearn.topics.objects.classes import Classes, bases, callee
+from dflearn.topics.objects.classes import Classes, bases
 from dflearn.topics.objects.facts import Access, Facts
-from dflearn.topics.objects.heap import scalar_of
 from dflearn.topics.objects.sequences.constants import Constants
 from dflearn.topics.objects.sequences.seeds import reads_input, seeds
 from dflearn.topics.objects.sequences.steps import Kind, Made, Operation
@@ -31,13 +32,13 @@ class Catalogue:
         self.module = module = analysis.module
         self._graph = analysis.calls
         self._classes = Classes(module)
-        if not self._classes.methods or module.dialect != syntax.Dialect.C:
+        if not self._classes.methods or module.is_informal:
             raise DflearnError("There are no methods to call: no C function's first parameter points to a struct.")
         self._unit = parse(module.source)
         definitions = (item for item in self._unit.items if isinstance(item, syntax.FunctionDefinition))
         self._definitions = dict(zip(module.functions, definitions, strict=True))
         self.main = self._definitions.get("main")
-        self._readers = self._that_can(reads_input)
+        self._readers = self._graph.leading_to(reads_input)
         quiet = {name: it.signature for name, it in module.functions.items() if name not in {"main", *self._readers}}
         self.constants = Constants(self._unit, quiet)
         public = [function for function in module.functions.values() if self._is_public(function.name)]
@@ -50,7 +51,8 @@ class Catalogue:
         self._constructors = [*self._returning(), *self._initialising(usable)]
         makers = {operation.text for operation in self._constructors}
         self.seeds = list(seeds(module, self.main.body, makers, self._readers)) if self.main else []
-        self._makers: dict[Type, list[Operation]] = {}
+        self.makers = cache(self._makers_of)
+        """Gives the operations that make an object that fits."""
         made: list[Operation] = []
         pending = [type for operation in self.calls for type in operation.parameters]
         for type in pending:
@@ -64,12 +66,6 @@ class Catalogue:
         if wanted is VOID:
             return made in self._behind_void
         return made == wanted or (isinstance(made, Struct) and wanted in bases(made) and self._is_base(wanted, made))
-
-    def makers(self, wanted: Type) -> list[Operation]:
-        """The operations that make an object that fits."""
-        if wanted not in self._makers:
-            self._makers[wanted] = self._makers_of(wanted)
-        return self._makers[wanted]
 
     def name(self, struct: Struct) -> str:
         """How C names it outside functions, if it can."""
@@ -87,18 +83,13 @@ class Catalogue:
             if isinstance(it.type, Number) or is_text(it.type)
         ]
 
-    def _that_can(self, does: Callable[[code.Instruction], object]) -> set[str]:
-        """The functions that run such an instruction, themselves or through calls."""
-        direct = {name for name, function in self.module.functions.items() if any(map(does, function.instructions()))}
-        return {name for name in self.module.functions if self._graph.below(name) & direct}
-
     def _is_public(self, name: str) -> bool:
         """A static function is private, unless `main` calls it or nothing mentions it."""
         header = self._definitions[name].header
         if not header or header.storage != "static":
             return name != "main"
         main = self.module.functions.get("main")
-        return bool(main and name in map(callee, main.instructions())) or name not in self._mentioned
+        return bool(main and name in map(direct_callee, main.instructions())) or name not in self._mentioned
 
     @cached_property
     def _mentioned(self) -> set[str]:
@@ -133,7 +124,7 @@ class Catalogue:
 
     def _returning(self) -> Iterator[Operation]:
         """A function that returns a pointer, is given one and allocates nothing only finds an object."""
-        allocating = self._that_can(lambda it: isinstance(it, code.LibraryCall) and it.allocates)
+        allocating = self._graph.leading_to(lambda call: call.allocates)
         for it in self.calls:
             if it.makes and (it.text in allocating or it.text not in self._facts or not it.makes[0].is_pointer):
                 yield it
@@ -166,7 +157,9 @@ class Catalogue:
 
     def _declaring(self, type: Type) -> Iterator[Operation]:
         if isinstance(type, Struct) and type.members and self._can_name(type):
-            fields = {name: it for name, it in _scalars(type) if self._can_name(it) and it != library.STREAM}
+            # Arrays are left to be zero.
+            scalars = ((name, it) for name, _, it in layout.leaves(type, (Struct,)) if not isinstance(it, Array))
+            fields = {name: it for name, it in scalars if self._can_name(it) and it != library.STREAM}
             yield Operation(Kind.DECLARE, "", tuple(fields.values()), type, (Made(type, False),), tuple(fields))
         elif isinstance(type, Number | Pointer):
             count, length = (1, 1) if isinstance(type, Pointer) else (_ARRAY_VALUES, _ARRAY_LENGTH)
@@ -182,9 +175,8 @@ class Catalogue:
     @cached_property
     def _behind_void(self) -> list[Type]:
         """What the program takes a `void *` for, apart from new memory. If nothing, it gets numbers."""
-        instructions = [it for function in self.module.functions.values() for it in function.instructions()]
-        terms = [operand for it in instructions for operand in it.operands]
-        allocated = {it.result for it in instructions if isinstance(it, code.LibraryCall) and it.allocates}
+        terms = [operand for it in self.module.instructions() for operand in it.operands]
+        allocated = {call.result for call in library_calls(self.module.functions.values()) if call.allocates}
         found = []
         for term in terms:
             terms += (term.place,) if isinstance(term, values.Load) else term.parts
@@ -214,12 +206,3 @@ def _call(function: code.Function) -> Operation:
 
 def _members(struct: Struct, accesses: frozenset[Access]) -> set[str]:
     return {first.name for it in accesses for way in it.ways for first in way.fields[:1] if first.struct is struct}
-
-
-def _scalars(struct: Struct) -> Iterator[tuple[str, Type]]:
-    """Its numbers and pointers, with their designators. Arrays are left to be zero."""
-    for name, member in struct.members.items():
-        if isinstance(member.type, Struct):
-            yield from ((f".{name}{inner}", type) for inner, type in _scalars(member.type))
-        elif not isinstance(member.type, Array):
-            yield f".{name}", member.type

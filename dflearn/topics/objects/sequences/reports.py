@@ -19,7 +19,7 @@ from dflearn.topics.objects.sequences.generator import Generator
 from dflearn.topics.objects.sequences.recording import IT
 from dflearn.topics.objects.sequences.runner import Execution, SequenceRunner
 from dflearn.topics.objects.sequences.steps import Kind
-from dflearn.topics.objects.sequences.strategies import STRATEGIES, covered
+from dflearn.topics.objects.sequences.strategies import STRATEGIES
 from dflearn.views.document import Column, Document, Part, Sentence, Table, Verbatim
 from dflearn.views.words import counted
 
@@ -65,7 +65,7 @@ class Sequences(ObjectReport):
         self.tests: list[SequenceTest] = []
         earlier: set[Target] = set()
         for execution in self._executions:
-            keys = set(covered(execution))
+            keys = set(execution.observed.seen.covered())
             covers = tuple(it for it in self.targets if (it.state, it.def_method, it.use_method) in keys)
             self.tests.append(SequenceTest(self._code(execution), covers, tuple(t for t in covers if t not in earlier)))
             earlier.update(covers)

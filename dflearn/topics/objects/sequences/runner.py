@@ -9,6 +9,7 @@ from itertools import accumulate, takewhile
 from dflearn import limits
 from dflearn.flow.conventions import Conventions
 from dflearn.ir.analysis.analyse import ModuleAnalysis, analyse
+from dflearn.ir.layout import scalar_of
 from dflearn.ir.operators import Trap
 from dflearn.ir.types import Pointer, Struct, is_character
 from dflearn.ir.values import Variable
@@ -19,10 +20,9 @@ from dflearn.runtime.executable import Executable
 from dflearn.runtime.inputs import Inputs
 from dflearn.runtime.machine import Fault
 from dflearn.source import Source
-from dflearn.topics.objects.heap import scalar_of
 from dflearn.topics.objects.observer import Event
 from dflearn.topics.objects.ownership import Part
-from dflearn.topics.objects.running import ObjectRunner, Observed, ObservedMachine, typed
+from dflearn.topics.objects.running import ObjectRunner, Observed, typed
 from dflearn.topics.objects.sequences.c_text import library
 from dflearn.topics.objects.sequences.catalogue import Catalogue
 from dflearn.topics.objects.sequences.harness import harness
@@ -103,7 +103,7 @@ class SequenceRunner:
                     script.append(0 if argument is None else -1 - self.catalogue.constants[type].index(argument))
         return struct.pack(f"<{len(script)}i", *script)
 
-    def _check_type(self, machine: ObservedMachine, event: Event) -> None:
+    def _check_type(self, event: Event) -> None:
         """What a `void *` or a cast lets through would read otherwise under gcc, where addresses are other numbers."""
         wanted, held = self.classes.accessed_as.get(event.site), scalar_of(event.part.type)
         if wanted is None or is_character(scalar_of(wanted)) or is_character(held):

@@ -7,10 +7,10 @@ from itertools import takewhile
 
 from dflearn.flow.span import Span
 from dflearn.ir import code
+from dflearn.ir.code import direct_callee
 from dflearn.ir.types import Array, Pointer, Struct, Type
 from dflearn.ir.values import Variable, root
 from dflearn.languages.c.parsing import syntax
-from dflearn.topics.objects.classes import callee
 from dflearn.topics.objects.sequences.steps import Kind, Made, Operation
 
 _CONDITIONAL = re.compile(r"^[ \t]*#[ \t]*(if|endif)", re.MULTILINE)
@@ -45,7 +45,7 @@ def seeds(
         if _exits(node) or any(name.name in needed for name, _ in _declared(node)):
             return False
         parameters = {parameter.name for parameter in main.parameters}
-        return not any(reads_input(it) or callee(it) in readers for it in inside(node)) and not any(
+        return not any(reads_input(it) or direct_callee(it) in readers for it in inside(node)) and not any(
             isinstance(part, syntax.Return | syntax.Label)
             or (isinstance(part, syntax.Jump) and part.label)
             or (isinstance(part, syntax.Name) and part.name in parameters)
@@ -57,7 +57,7 @@ def seeds(
         links = (
             isinstance(instruction, code.Assign) and instruction.site and isinstance(instruction.value.type, Pointer)
         )
-        return bool(links) or callee(instruction) in makers or any(it and _made(it) for it in written)
+        return bool(links) or direct_callee(instruction) in makers or any(it and _made(it) for it in written)
 
     usable = list(takewhile(is_reusable, body.body))
     set_up = max((count for count, node in enumerate(usable, 1) if any(map(sets_up, inside(node)))), default=0)
@@ -85,7 +85,7 @@ def _declared(statement: syntax.Node) -> Iterator[tuple[syntax.Name, bool]]:
     """Its variables, each with whether it starts with a value."""
     if isinstance(statement, syntax.Declaration):
         for part in statement.declarators:
-            if part.name and not (part.derivations and isinstance(part.derivations[0], syntax.FunctionOf)):
+            if part.name and not isinstance(part.outermost, syntax.FunctionOf):
                 yield part.name, bool(part.value) or statement.storage == "static"
 
 

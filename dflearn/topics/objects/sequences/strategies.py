@@ -26,7 +26,7 @@ class Strategy:
     measures = False
 
     def __init__(self, runner: SequenceRunner) -> None:
-        self._runner = runner
+        """A strategy may study the runner's library first."""
 
     def goals(self, execution: Execution) -> set[Hashable]:
         return set()
@@ -41,7 +41,6 @@ class BranchStrategy(Strategy):
     measures = True
 
     def __init__(self, runner: SequenceRunner) -> None:
-        super().__init__(runner)
         functions = [it for it in runner.classes.module.functions.values() if not it.name.startswith(PREFIX)]
         self._branches = [it for function in functions for it in function.instructions() if len(it.edges) > 1]
         self._ids = {it.entry_id for it in functions} | {edge.id for it in self._branches for edge in it.edges}
@@ -66,7 +65,7 @@ class DataFlowStrategy(Strategy):
     measures = True
 
     def goals(self, execution: Execution) -> set[Hashable]:
-        return {*covered(execution), *_facts(execution)}
+        return {*execution.observed.seen.covered(), *_facts(execution)}
 
     def aims(self, kept: Sequence[Execution], findings: Findings) -> list[Aim]:
         facts: dict[tuple[str, str], set[_Fact]] = defaultdict(set)
@@ -96,12 +95,6 @@ def _facts(execution: Execution) -> Iterator[_Fact]:
     seen = execution.observed.seen
     for kind, entries in (("definition", seen.at_exit), ("use", seen.from_entry)):
         yield from (_Fact(kind, method, site, way.name) for method, site, ways in entries for way in ways if way.fields)
-
-
-def covered(execution: Execution) -> Iterator[tuple[str, str, str]]:
-    """The state, definer and user of each target that it covers."""
-    pairs = execution.observed.seen.pairs
-    return ((way.name, definer, user) for definer, user, ways in pairs if definer != user for way in ways)
 
 
 STRATEGIES: dict[str, type[Strategy]] = {"dataflow": DataFlowStrategy, "branch": BranchStrategy, "random": Strategy}
