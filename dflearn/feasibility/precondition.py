@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from dflearn.errors import DflearnError, suggestion
+from dflearn.errors import suggestion
 from dflearn.feasibility.symbolic import arithmetic
 from dflearn.feasibility.symbolic.formula import Formula
 from dflearn.feasibility.terms import Term, Terms
@@ -32,15 +32,11 @@ class Precondition:
         self._inputs = {
             f"len({name})" if isinstance(type, Pointer) else name: name for name, type in self._types.items()
         }
-        widest = {
-            word: DOUBLE if isinstance(self._types[name], Floating) else LONG for word, name in self._inputs.items()
-        }
         with reader.source.locating():
             try:
-                self._predicate = reader.on_inputs(widest)
+                self._predicate = reader.on_inputs({word: self._types[name] for word, name in self._inputs.items()})
             except UndeclaredName as error:
                 raise SourceError(self._why_unknown(error.name), error.span) from None
-        self._term(Terms(), lambda name: None)
 
     def _why_unknown(self, word: str) -> str:
         if word in self._types:
@@ -118,7 +114,7 @@ def _number(terms: Terms, value: values.Value, known: dict[values.Place, Term]) 
             if left.sort is LONG and symbol in ("+", "-", "*"):
                 return {"+": terms.add, "-": terms.sub, "*": terms.mul}[symbol](left, right)
             return arithmetic.binary(terms, symbol, value.left.type, left, right)[0]
-    raise DflearnError("A precondition is made of inputs, len(A), numbers, arithmetic and comparisons.")
+    raise AssertionError("a precondition has only arithmetic")
 
 
 def _input_types(executable: Executable) -> dict[str, Type]:

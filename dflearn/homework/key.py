@@ -42,6 +42,8 @@ class ProgramText:
     infeasible: tuple[str, ...] = ()
     has_parts: bool = False
     """Whether statements share a line and are told apart. In keys and handouts that lack it, they are one node."""
+    language: str = ""
+    """The name of its language, unless that is C or the graphs'."""
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "ProgramText":
@@ -54,16 +56,22 @@ class ProgramText:
 
     @property
     def asked(self) -> dict[str, Any]:
-        """The fields that say what is asked. A handout from before `has_parts` keeps its edition."""
-        return {name: value for name, value in asdict(self.shown).items() if value or name != "has_parts"}
+        """The fields that say what is asked. A handout from before the last two keeps its edition."""
+        return {
+            name: value for name, value in asdict(self.shown).items() if value or name not in ("has_parts", "language")
+        }
 
     @property
-    def language(self) -> Language:
-        return LANGUAGES["graph" if self.is_graph else "c"]
+    def reader(self) -> Language:
+        return LANGUAGES[self.language or ("graph" if self.is_graph else "c")]
 
     @property
     def subject(self) -> Subject:
         return _subject(self)
+
+
+def _stored(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {name: value for name, value in fields if value or name != "language"}
 
 
 @cache
@@ -71,7 +79,7 @@ def _subject(program: ProgramText) -> Subject:
     """Variants share many of their programs, and each is analysed once."""
     conventions = Conventions.of(program.convention, program.level, program.arrays, program.scope)
     conventions = replace(conventions, splits_lines=program.has_parts or program.level != "line")
-    subject = Subject.of_text(program.text, conventions, program.function, language=program.language)
+    subject = Subject.of_text(program.text, conventions, program.function, language=program.reader)
     return subject.assuming(Assumptions(program.precondition, program.infeasible))
 
 
@@ -207,7 +215,9 @@ class Key:
         return alike[0] if alike and stamp.variant not in alike else stamp.variant
 
     def encoded(self) -> bytes:
-        return json.dumps({"format": FORMAT} | asdict(self), ensure_ascii=False, indent=1).encode()
+        return json.dumps(
+            {"format": FORMAT} | asdict(self, dict_factory=_stored), ensure_ascii=False, indent=1
+        ).encode()
 
     @classmethod
     def load(cls, path: Path) -> "Key":

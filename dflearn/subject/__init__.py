@@ -115,7 +115,8 @@ class Subject:
     def runnable(self, feature: str) -> Runner:
         """The interpreter, for a feature that cannot do without it."""
         if not isinstance(self.runner, Runner):
-            raise DflearnError(f"{feature} needs code that runs, and this is a {self.language.noun} with no program.")
+            what = "this code cannot be run" if self.source else "this is a graph with no program"
+            raise DflearnError(f"{feature} needs code that runs, and {what}.")
         return self.runner
 
     @property

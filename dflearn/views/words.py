@@ -59,7 +59,7 @@ def short_path(ids: list[int]) -> str:
 
 def conventions_used(subject: Subject) -> str:
     """Level, arrays and scope mean nothing without a program."""
-    used = str(subject.conventions) if subject.source else f"{subject.conventions.preset} conventions"
+    used = str(subject.conventions) if subject.analysis else f"{subject.conventions.preset} conventions"
     return f"By the {used}."
 
 

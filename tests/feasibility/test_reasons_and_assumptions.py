@@ -117,6 +117,8 @@ def test_a_test_must_meet_the_precondition():
         ("A > 0", "only len"),
         ("0 < n < 5", "do not chain"),
         ("n >", "a value"),
+        ("(unsigned) n > 0", "is made of"),
+        ("sizeof(n) == 4", "is made of"),
     ],
 )
 def test_a_bad_precondition_is_refused_with_its_cause(precondition, cause):
@@ -124,13 +126,23 @@ def test_a_bad_precondition_is_refused_with_its_cause(precondition, cause):
         dflearn.parse(SUM).assuming(precondition)
 
 
-def test_a_precondition_may_use_the_programs_macros_and_never_overflows():
-    program = dflearn.parse("#define TOP 9\nint f(int n, float x) { return n + x; }")
-    bounded = program.assuming("n * 2000000000 <= TOP * 2000000000L && -x < n / 2")
-    assert bounded.run("n=9, x=-3.5").fault is None
-    for test in ("n=10, x=0", "n=9, x=-4.25"):
-        with pytest.raises(dflearn.BadTest, match="precondition"):
-            bounded.run(test)
+@pytest.mark.parametrize(
+    ("precondition", "admitted", "refused"),
+    [
+        ("n * 2000000000 <= TOP * 2000000000", "9, 0, [1]", "10, 0, [1]"),
+        ("-x < n / 2", "9, -3.5, [1]", "9, -4.25, [1]"),
+        ("n > -5u && n < UINT_MAX + 1", "7, 0, [1]", "-5, 0, [1]"),
+        ("n + 16777218 == 16777217.0f + 1", "-1, 0, [1]", "0, 0, [1]"),
+        ("n == len(A) && x > 0", "2, 1, [1, 2]", "5, 1, [1, 2]"),
+    ],
+)
+def test_a_precondition_is_plain_arithmetic_whatever_the_programs_macros(precondition, admitted, refused):
+    source = "enum { TOP = 9 };\nint f(int n, float x, int A[]) { return n + x; }\n#define len(a) 5\n#define x 0\n"
+    program = dflearn.parse(source).assuming(precondition)
+    assert program.run(admitted).fault is None
+    assert program.generate(budget=0.2).adequate
+    with pytest.raises(dflearn.BadTest, match="precondition"):
+        program.run(refused)
 
 
 def test_a_precondition_that_nothing_meets_is_refused():

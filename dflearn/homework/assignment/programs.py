@@ -65,7 +65,8 @@ def _program(origin: str, written: Any, folder: Path) -> ProgramText:
     if origin == "source":
         return ProgramText(written)
     text = text_of_file(folder, written)
-    return ProgramText(text, is_graph=language_of(text, Path(written)).name == "graph")
+    name = language_of(text, Path(written)).name
+    return ProgramText(text, is_graph=name == "graph", language="" if name in ("c", "graph") else name)
 
 
 def text_of_file(folder: Path, name: str) -> str:

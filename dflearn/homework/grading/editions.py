@@ -44,5 +44,5 @@ def _as_set(item: Item, variant: Variant) -> object:
 
 
 def _essence(program: ProgramText, item: Item, told: object) -> object:
-    tokens = program.language.essence(program.text)
+    tokens = program.reader.essence(program.text)
     return replace(program.shown, text=""), tokens, json.dumps([item.asked, told], sort_keys=True)

@@ -25,7 +25,7 @@ class Draft:
 
     @classmethod
     def like(cls, model: ProgramText, text: str) -> "Draft":
-        subject = Subject.of_text(text, model.subject.conventions, model.function, language=model.language)
+        subject = Subject.of_text(text, model.subject.conventions, model.function, language=model.reader)
         return cls(replace(model, text=text), subject.assuming(model.subject.assumptions))
 
     @cached_property

@@ -1,14 +1,16 @@
 """Reads the predicates of queries, and preconditions, as C expressions."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property, partial
 
 from dflearn import limits
 from dflearn.flow.span import Span
+from dflearn.ir import operators
 from dflearn.ir.code import Function, Module, Statement
 from dflearn.ir.predicates import Junction, Negation, Predicate
-from dflearn.ir.types import Scalar, Type
+from dflearn.ir.types import DOUBLE, LONG, Floating, Number, Scalar, Type
 from dflearn.ir.values import Constant, Load, Place, Storage, Variable
 from dflearn.languages.c.lowering import arithmetic, expressions
 from dflearn.languages.c.lowering.context import Context, Meaning, has_effects
@@ -22,7 +24,7 @@ from dflearn.source import Source, SourceError, Token
 
 
 class CPredicates:
-    """Reads conditions that are written in `source`, with the macros and the types of one program."""
+    """Reads conditions that are written in `source`, for one program."""
 
     def __init__(self, module: Module, source: Source) -> None:
         self._module = module
@@ -30,55 +32,29 @@ class CPredicates:
         self._outermost = next(iter(module.functions.values())).entry.statement.scopes[:2]
 
     def parse(self, span: Span) -> Callable[[Statement], Predicate]:
-        before = re.sub(r"[^\n]", " ", self.source.text[: span.start])
-        tokens = self._tokens(before + self.source.text[span.start : span.end])
+        *written, end = tokenize(
+            re.sub(r"[^\n]", " ", self.source.text[: span.start]) + self.source.text[span.start : span.end]
+        )
+        tokens = [*self._macros.expand(written), end]
         if len(tokens) > limits.PREDICATE_TOKENS:
             raise SourceError(f"A predicate may have at most {limits.PREDICATE_TOKENS} tokens.", tokens[0].span)
         dialect = syntax.Dialect.FRAGMENT if self._module.is_informal else syntax.Dialect.C
-        return partial(self._at, self._expression(tokens, dialect))
+        types = {name: isinstance(meaning, Type) for name, meaning in self._outermost[1].items()}
+        return partial(self._at, _checked(_expression(tokens, dialect, types)))
 
     def on_inputs(self, types: Mapping[str, Type]) -> Predicate:
-        tokens: list[Token] = []
-        for token in self._tokens(self.source.text):
-            tokens.append(token)
-            match [it.text for it in tokens[-4:]]:
-                case ["len" | "length", "(", name, ")"]:
-                    tokens[-4:] = [Token("name", f"len({name})", tokens[-4].span.to(token.span))]
+        """The program's macros are not expanded: one could be called `len`, or like an input."""
+        node = _expression(tokenize(self.source.text), syntax.Dialect.FRAGMENT, dict.fromkeys(types, False))
+        constants = {name: it for scope in self._outermost for name, it in scope.items() if isinstance(it, Constant)}
         names: dict[str, Meaning] = {
-            name: it for scope in self._outermost for name, it in scope.items() if isinstance(it, Constant | Type)
+            name: Constant(_widest(it.type), it.value) for name, it in constants.items() if isinstance(it.type, Number)
         }
-        names |= {name: Variable(name, type, tokens[0].span, Storage.LOCAL) for name, type in types.items()}
-        return _predicate(
-            _Observing(self._module, self.source, names), self._expression(tokens, syntax.Dialect.FRAGMENT, types)
-        )
+        names |= {name: Variable(name, _widest(type), node.span, Storage.LOCAL) for name, type in types.items()}
+        return _predicate(_Observing(self._module, self.source, names), _checked(_arithmetic(node)))
 
     @cached_property
     def _macros(self) -> Macros:
         return macros_of(self._module.source)
-
-    def _tokens(self, text: str) -> list[Token]:
-        *tokens, end = tokenize(text)
-        return [*self._macros.expand(tokens), end]
-
-    def _expression(
-        self, tokens: list[Token], dialect: syntax.Dialect, variables: Iterable[str] = ()
-    ) -> syntax.Expression:
-        """`variables` hide the program's types of the same names."""
-        parser = DeclarationParser(dialects.respell(tokens, dialect), dialect)
-        parser.scopes[1] |= {name: isinstance(meaning, Type) for name, meaning in self._outermost[1].items()}
-        parser.scopes[1] |= dict.fromkeys(variables, False)
-        parser.brackets = 1
-        node = parser.conditional()
-        if parser.token.kind != "eof":
-            advice = ". Equality is written '=='" if parser.token.text == "=" else ""
-            raise parser.missing(f"the end of the predicate{advice}")
-        for part in _conditions(node):
-            if has_effects(part) or any(isinstance(it, syntax.String) for it in syntax.walk(part)):
-                cause = "A predicate only looks at values: it has no calls, assignments, strings or '?:'"
-                raise SourceError(f"{cause}, and '&&' and '||' only join its conditions.", part.span)
-            if isinstance(part, syntax.Binary) and _is_ordering(part) and _is_ordering(part.left):
-                raise SourceError("Comparisons do not chain. Write 0 <= x && x < 9.", part.span)
-        return node
 
     def _at(self, node: syntax.Expression, statement: Statement) -> Predicate:
         """It is a SourceError if the condition has no meaning there."""
@@ -110,6 +86,47 @@ class _Observing(Context):
 
     def load(self, place: Place, span: Span) -> Load:
         return Load(place.type, place, None)
+
+
+def _expression(tokens: list[Token], dialect: syntax.Dialect, is_type: dict[str, bool]) -> syntax.Expression:
+    parser = DeclarationParser(dialects.respell(tokens, dialect), dialect)
+    parser.scopes[1] |= is_type
+    parser.brackets = 1
+    node = parser.conditional()
+    if parser.token.kind != "eof":
+        advice = ". Equality is written '=='" if parser.token.text == "=" else ""
+        raise parser.missing(f"the end of the predicate{advice}")
+    return node
+
+
+def _checked(node: syntax.Expression) -> syntax.Expression:
+    for part in _conditions(node):
+        if has_effects(part) or any(isinstance(it, syntax.String) for it in syntax.walk(part)):
+            cause = "A predicate only looks at values: it has no calls, assignments, strings or '?:'"
+            raise SourceError(f"{cause}, and '&&' and '||' only join its conditions.", part.span)
+        if isinstance(part, syntax.Binary) and _is_ordering(part) and _is_ordering(part.left):
+            raise SourceError("Comparisons do not chain. Write 0 <= x && x < 9.", part.span)
+    return node
+
+
+def _arithmetic(node: syntax.Expression) -> syntax.Expression:
+    """A precondition as plain arithmetic: no number is unsigned or narrow, and `len(A)` is a name."""
+    match node:
+        case syntax.Name():
+            return node
+        case syntax.Literal():
+            return replace(node, type=_widest(node.type))
+        case syntax.Call(callee=syntax.Name(name="len" | "length"), arguments=(syntax.Name(name=name),)):
+            return syntax.Name(node.span, f"len({name})")
+        case syntax.Unary(symbol="!" | "-"):
+            return replace(node, operand=_arithmetic(node.operand))
+        case syntax.Binary() if node.symbol in ("&&", "||", "+", "-", "*", "/", "%", *operators.COMPARISONS):
+            return replace(node, left=_arithmetic(node.left), right=_arithmetic(node.right))
+    raise SourceError("A precondition is made of inputs, len(A), numbers, arithmetic and comparisons.", node.span)
+
+
+def _widest(type: Type) -> Number:
+    return DOUBLE if isinstance(type, Floating) else LONG
 
 
 def _names(function: Function, statement: Statement) -> dict[str, Meaning]:
