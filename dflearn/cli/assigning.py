@@ -8,7 +8,7 @@ import click
 from dflearn.cli.common import FILE, main
 from dflearn.errors import DflearnError
 from dflearn.files import write_file
-from dflearn.views.words import counted, printable
+from dflearn.views.words import abridged, counted, printable
 
 if TYPE_CHECKING:
     from dflearn.homework.assignment.reading import Assignment
@@ -37,7 +37,7 @@ def assign(file: Path, out: Path, roster: Path | None, count: int | None, seed: 
     from dflearn.homework.assigning import unvaried
     from dflearn.homework.assignment.reading import read_assignment
     from dflearn.homework.assignment.roster import read_roster
-    from dflearn.homework.replacing import named, with_whole_lines, write_assignment
+    from dflearn.homework.replacing import with_whole_lines, write_assignment
 
     if count and not roster:
         raise click.UsageError("--variants needs --roster, which says who gets which.")
@@ -55,7 +55,7 @@ def assign(file: Path, out: Path, roster: Path | None, count: int | None, seed: 
         before, now = ([student.id for student in each.students] for each in (written.earlier, key))
         for label, these, those in (("New on the roster", now, before), ("No longer on the roster", before, now)):
             if ids := [id for id in these if id not in those]:
-                click.echo(printable(f"{label}: {named(ids)}."))
+                click.echo(printable(f"{label}: {abridged(ids)}."))
     _report(assignment, written, is_varied=bool(students))
     if len(students) > 1 and (same := unvaried(key)):
         click.echo(f"Every variant has the same solution to: {', '.join(same)}.")
@@ -92,14 +92,13 @@ def exam(file: Path, out: Path, versions: int | None, seed: int | None, force: b
 def _report(assignment: "Assignment", written: "WrittenDeal", is_varied: bool) -> None:
     """Says what became of earlier handouts, and which programs do not vary."""
     from dflearn.homework.dealing import edited_despite_pins, reworded
-    from dflearn.homework.replacing import named
     from dflearn.homework.variants.pins import pins_of, required_pins
 
     dealt = written.deal
     for note in assignment.notes:
         click.echo(note)
     if dealt.outdated:
-        click.echo(printable(f"Now outdated, so hand out the new files: {named(dealt.outdated)}."))
+        click.echo(printable(f"Now outdated, so hand out the new files: {abridged(dealt.outdated)}."))
     elif written.earlier:
         click.echo("What was handed out before stays valid.")
         if ids := reworded(assignment, written.earlier, dealt.key):

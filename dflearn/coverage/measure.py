@@ -10,7 +10,7 @@ from dflearn.coverage import pairing
 from dflearn.coverage.goals import AnyPairGoal, ConditionGoal, EdgeGoal, Goal, NodeGoal, PairedGoal, PairGoal, PathGoal
 from dflearn.coverage.monitors import Monitoring, Monitors
 from dflearn.coverage.tours import Tours, Watch
-from dflearn.coverage.verdicts import STATUSES, Bug, Unknown, Verdict
+from dflearn.coverage.verdicts import STATUSES, Bug, Feasible, Unknown, Verdict
 from dflearn.flow.conventions import Conventions
 from dflearn.runtime.trace import Listener, Trace
 
@@ -134,6 +134,10 @@ class Coverage:
     def status(self, goal: Goal) -> str:
         return "covered" if goal in self.met else STATUSES[type(self.verdicts.get(goal, Unknown()))]
 
+    def witnesses(self, goal: Goal) -> list[str]:
+        """The tests that are known to meet a goal: one, or two between them, or none."""
+        return list(verdict.tests) if isinstance(verdict := self.verdicts.get(goal), Feasible) else []
+
     def with_status(self, *statuses: str) -> tuple[Goal, ...]:
         return tuple(goal for goal in self.goals if self.status(goal) in statuses)
 
@@ -178,9 +182,7 @@ class Coverage:
     @property
     def figure(self) -> str:
         """Such as "20/24 = 83.3%"."""
-        if self.ratio is None:
-            return "nothing to cover"
-        return f"{self.covered}/{self.total - self.infeasible} = {percent(self.ratio)}"
+        return share_text(self.covered, self.total - self.infeasible)
 
     @cached_property
     def additions(self) -> list[frozenset[Goal]]:
@@ -192,6 +194,10 @@ class Coverage:
             found.append(pairing.completed(left, singles) if is_new else frozenset())
             left -= found[-1]
         return found
+
+
+def share_text(part: int, whole: int, if_none: str = "nothing to cover") -> str:
+    return f"{part}/{whole} = {percent(Fraction(part, whole))}" if whole else if_none
 
 
 def percent(ratio: Fraction) -> str:

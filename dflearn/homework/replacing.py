@@ -19,10 +19,11 @@ from dflearn.homework.dealing import Deal, deal, deal_exam
 from dflearn.homework.exam.page import exam_html
 from dflearn.homework.key import Key, Student
 from dflearn.homework.marking import read_answers
+from dflearn.views.words import abridged
 
 EXAM_FILE, EXAM_KEY_FILE = "exam.html", "key.html"
 _STORED_VERSIONS = re.compile(rb'<meta name="dflearn-versions" content="((?:[A-Za-z0-9+/=]{4})+)">')
-_NAMED = 20
+_MOST_CAUSES = 20
 
 
 @dataclass(frozen=True)
@@ -86,16 +87,11 @@ def with_whole_lines(folder: Path) -> set[str]:
     return {name for name, program in programs if program.level == "line" and not program.has_parts}
 
 
-def named(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
-    return ", ".join(names[:_NAMED]) + more
-
-
 def _stop_if_outdating(dealt: Deal, force: bool) -> None:
     if dealt.outdated and not force:
-        causes = "".join(f"\n  {cause}" for cause in dealt.causes[:_NAMED])
+        causes = "".join(f"\n  {cause}" for cause in dealt.causes[:_MOST_CAUSES])
         raise DflearnError(
-            f"Nothing was written, since this would outdate what was made for: {named(dealt.outdated)}.{causes}\n"
+            f"Nothing was written, since this would outdate what was made for: {abridged(dealt.outdated)}.{causes}\n"
             "Undo the change, or choose another folder. If you have handed nothing out yet, or will hand out the new"
             " files, add --force. The earlier key is then kept too."
         )

@@ -9,7 +9,6 @@ from dflearn.flow.data_flow import DataFlow
 from dflearn.flow.graph import Node
 from dflearn.ir.code import statements_of
 from dflearn.questions import layouts
-from dflearn.questions.explanations import joined
 from dflearn.questions.grades import Marks
 from dflearn.questions.members import Notation
 from dflearn.questions.naming import Named
@@ -18,7 +17,7 @@ from dflearn.questions.question import Key, askable
 from dflearn.questions.scanning import NUMBER, groups, says_empty, scan, unreadable
 from dflearn.questions.sets import Explanation, SetQuestion, set_key
 from dflearn.subject import Subject
-from dflearn.views.words import ranges
+from dflearn.views.words import joined, ranges
 
 Lines = tuple[Any, ...]
 Ranges = list[tuple[int, int]]

@@ -7,13 +7,13 @@ from functools import cached_property
 from random import Random
 from typing import Self
 
-from dflearn.coverage.measure import percent
+from dflearn.coverage.measure import share_text
 from dflearn.errors import DflearnError
 from dflearn.flow.pairs import Pair
 from dflearn.fql.parser import is_query
 from dflearn.questions import layouts
 from dflearn.questions.deciding import criterion_or_query, is_small, refuse_bugs
-from dflearn.questions.explanations import joined, why_no_pair, why_not_covered
+from dflearn.questions.explanations import why_no_pair, why_not_covered
 from dflearn.questions.figures import impossibilities, read_figure
 from dflearn.questions.grades import Grade, Marks, Reason, UnreadableAnswer
 from dflearn.questions.members import pair_member
@@ -21,7 +21,7 @@ from dflearn.questions.pair_sets import Member, PairSet
 from dflearn.questions.question import Key, Question, askable, shuffled
 from dflearn.questions.sets import Explanation, set_key
 from dflearn.subject import Run, Subject
-from dflearn.views.words import clipped, counted, short_path
+from dflearn.views.words import clipped, counted, joined, short_path
 
 _PAIR_KINDS = {"c-use": "c", "p-use": "p", "all-uses": "cp"}
 _SAMPLES, _MANY_PAIRS, _LISTED_CHARACTERS = 3, 14, 600
@@ -121,7 +121,7 @@ class CoverageFigure(TestsQuestion):
     def solution(self) -> str:
         if not self.key["decided"]:
             return f"{self.key['covered']} of {self._denominator}"
-        return f"{self.key['covered']}/{self._denominator} = {percent(self._ratio)}"
+        return share_text(self.key["covered"], self._denominator)
 
     def assess(self, answer: str) -> Grade:
         figure, covered = read_figure(answer, self.hint), self.key["covered"]
@@ -160,8 +160,7 @@ class CoverageFigure(TestsQuestion):
             count = f"{len(new)} more" if earlier else counted(len(new), self._noun)
             names = f": {clipped(', '.join(new), _LISTED_CHARACTERS)}" if new else ""
             names += f", since {each.excluded}" if each.excluded else ""
-            marks = Marks.of(run.trace.nodes, run.trace.edges)
-            reasons.append(Reason("missing", f"{self.story(run)}. It covers {count}{names}.", marks))
+            reasons.append(Reason("missing", f"{self.story(run)}. It covers {count}{names}.", Marks.over([run.trace])))
             earlier |= bool(new)
         return tuple(reasons)
 
@@ -224,7 +223,7 @@ class CoveredPairs(TestsQuestion, PairSet):
         run = next(run for run in self.runs if pair.key in run.trace.pairs)
         reads = f"{self.place(pair.use).capitalize()} reads the {pair.var} that {self.place(pair.definition)} wrote"
         then = "" if pair.to is None else f", and goes on to {self.place(pair.to)}"
-        return f"{self.story(run)}. {reads}{then}.", Marks.of(run.trace.nodes, run.trace.edges)
+        return f"{self.story(run)}. {reads}{then}.", Marks.over([run.trace])
 
     def why_out(self, member: Member) -> Explanation:
         pair = self._pairs.get(member)

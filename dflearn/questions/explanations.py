@@ -1,6 +1,6 @@
 """Why a definition and a use are a pair, or are not. Each reason is a sentence, with the marks that bear it out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from dflearn.errors import suggestion
 from dflearn.flow.data_flow import DataFlow
@@ -12,13 +12,7 @@ from dflearn.questions.grades import Marks
 from dflearn.questions.sets import Explanation
 from dflearn.runtime.trace import Trace
 from dflearn.subject import Run
-from dflearn.views.words import KINDS, short_path
-
-
-def joined(parts: Iterable[object], word: str) -> str:
-    """Such as "a, b and c"."""
-    *first, last = map(str, parts)
-    return f"{', '.join(first)} {word} {last}" if first else last
+from dflearn.views.words import KINDS, joined, short_path
 
 
 def no_such_node(flow: DataFlow, id: int) -> Explanation:

@@ -26,7 +26,7 @@ from dflearn.questions.attempts import (
     tests_in,
 )
 from dflearn.questions.deciding import BUDGET, assuming, criterion_or_query, is_small, verdicts
-from dflearn.questions.explanations import joined, why_no_pair, why_not_covered
+from dflearn.questions.explanations import why_no_pair, why_not_covered
 from dflearn.questions.fields import BadField
 from dflearn.questions.grades import Grade, Marks, Reason, UnreadableAnswer
 from dflearn.questions.members import PAIRS, pair_member
@@ -34,7 +34,7 @@ from dflearn.questions.question import Key, Question, askable, shuffled
 from dflearn.questions.scanning import tidied
 from dflearn.subject import Run, Subject
 from dflearn.subject.analyser import CoverageAnalyser
-from dflearn.views.words import counted, short_path
+from dflearn.views.words import counted, joined, short_path
 
 ONLY_DIRECT = "To count a pair only where a test tours one of its du-paths directly, write direct = true."
 _SAMPLES, _NAMED_PATHS = 4, 3

@@ -9,7 +9,7 @@ from typing import ClassVar, Self
 
 from dflearn.errors import DflearnError
 from dflearn.flow.graph import Access, Node
-from dflearn.questions.explanations import joined, no_such_variable
+from dflearn.questions.explanations import no_such_variable
 from dflearn.questions.fields import BadField
 from dflearn.questions.grades import Grade, Marks, Reason
 from dflearn.questions.members import VARIABLES
@@ -17,7 +17,7 @@ from dflearn.questions.question import Key, Question, shuffled
 from dflearn.questions.scanning import NUMBER, says_empty, unreadable
 from dflearn.questions.sets import Explanation, SetQuestion, set_key
 from dflearn.subject import Subject
-from dflearn.views.words import KINDS, counted
+from dflearn.views.words import KINDS, counted, joined
 
 _MEANINGS = {
     "def": "gives it a value",

@@ -13,12 +13,13 @@ from dflearn.errors import DflearnError
 from dflearn.flow.pairs import Pair
 from dflearn.questions import routes
 from dflearn.questions.deciding import assuming, is_small, verdicts
-from dflearn.questions.explanations import joined, why_no_pair
+from dflearn.questions.explanations import why_no_pair
 from dflearn.questions.grades import Marks
 from dflearn.questions.members import PAIRS, pair_member
 from dflearn.questions.question import Key, askable, shuffled
 from dflearn.questions.sets import Explanation, SetQuestion, set_key
 from dflearn.subject import Subject
+from dflearn.views.words import joined
 
 Member = tuple[Any, ...]
 _SHORT_CIRCUIT = re.compile(r"&&|\|\||\?|\b(?:and|or)\b", re.IGNORECASE)

@@ -7,10 +7,9 @@ from dflearn.coverage import pairing
 from dflearn.coverage.goals import Goal
 from dflearn.fql.comparing import Comparison, Demand, demands, evading, small_suite
 from dflearn.fql.query import Query
-from dflearn.questions.explanations import joined
 from dflearn.questions.grades import Grade, Marks, Reason
 from dflearn.subject.boundaries import Observation, Row, having
-from dflearn.views.words import clipped, counted, printable
+from dflearn.views.words import clipped, counted, joined, printable
 
 MOST_NOTES = 5
 _MOST_TESTS_SHOWN, LISTED_CHARACTERS = 4, 200

@@ -9,13 +9,14 @@ from typing import Self
 
 from dflearn.errors import DflearnError
 from dflearn.flow.pairs import Pair, rows
-from dflearn.questions.explanations import joined, why_no_pair
+from dflearn.questions.explanations import why_no_pair
 from dflearn.questions.fields import BadField
 from dflearn.questions.grades import Grade, Marks, Reason, UnreadableAnswer
 from dflearn.questions.question import Key, Question, shuffled
 from dflearn.questions.scanning import scan, tidied, unreadable, within_limit
 from dflearn.questions.sets import set_score
 from dflearn.subject import Subject
+from dflearn.views.words import joined
 
 _DISTRACTORS = 3
 _BRACKETED = re.compile(r"\([A-Z]\)(?:[ ,;]*\([A-Z]\))*")

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from fractions import Fraction
 
 from dflearn.coverage.goals import Goal, PairGoal
-from dflearn.coverage.measure import Coverage, Suite, percent
-from dflearn.coverage.verdicts import Blocked, Feasible, Infeasible
+from dflearn.coverage.measure import Coverage, Suite, share_text
+from dflearn.coverage.verdicts import Blocked, Infeasible
 from dflearn.subject import Run, Subject
 from dflearn.views import words
 from dflearn.views.document import Column, Document, Part, Sentence, Table, Verbatim
@@ -130,7 +129,7 @@ def _coverage_parts(subject: Subject, coverage: Coverage, witnesses: bool) -> It
     if missing := coverage.with_status("feasible", "unknown"):
         asked = (*named, Column("A test must"), Column("This one does", "code"))
         rows = (
-            (*_named(subject, coverage, goal), goal.description, _witness(coverage, goal) if witnesses else "")
+            (*_named(subject, coverage, goal), goal.description, witness_text(coverage, goal) if witnesses else "")
             for goal in missing
         )
         yield Table.of(asked, rows, "Missing")
@@ -138,7 +137,7 @@ def _coverage_parts(subject: Subject, coverage: Coverage, witnesses: bool) -> It
         yield Sentence("Unknown: it has not been decided whether any test can meet the goal, so it stays in the count.")
     for status in ("blocked", "infeasible"):
         if goals := coverage.with_status(status):
-            reasons = ((*_named(subject, coverage, goal), _reason(coverage, goal)) for goal in goals)
+            reasons = ((*_named(subject, coverage, goal), reason_text(coverage, goal)) for goal in goals)
             yield Table.of((*named, Column("Why")), reasons, status.capitalize())
     if covered := coverage.with_status("covered"):
         names = (", " if isinstance(covered[0], PairGoal) else " · ").join(goal.name for goal in covered)
@@ -161,9 +160,8 @@ def _how_chosen(suite: Suite) -> str:
 def _test_rows(coverage: Coverage) -> Iterator[tuple[str, ...]]:
     possible = coverage.total - coverage.infeasible
     for number, (measured, added) in enumerate(zip(coverage.runs, coverage.additions, strict=True), 1):
-        met, fault = coverage.met_by([measured]), measured.trace.fault
-        share = f"{len(met)}/{possible} = {percent(Fraction(len(met), possible))}" if possible else ""
-        stopped = f"line {fault.line}: {fault.message}" if fault else ""
+        share = share_text(len(coverage.met_by([measured])), possible, "")
+        stopped = f"line {fault.line}: {fault.message}" if (fault := measured.trace.fault) else ""
         yield f"t{number}", _test(measured.trace.test), share, str(len(added)), stopped, measured.excluded
 
 
@@ -171,12 +169,11 @@ def _named(subject: Subject, coverage: Coverage, goal: Goal) -> tuple[str, str, 
     return coverage.status(goal), function_of(subject, goal.function), goal.name
 
 
-def _witness(coverage: Coverage, goal: Goal) -> str:
-    verdict = coverage.verdicts.get(goal)
-    return " with ".join(test or NO_INPUT for test in verdict.tests) if isinstance(verdict, Feasible) else ""
+def witness_text(coverage: Coverage, goal: Goal, between: str = " with ") -> str:
+    return between.join(test or NO_INPUT for test in coverage.witnesses(goal))
 
 
-def _reason(coverage: Coverage, goal: Goal) -> str:
+def reason_text(coverage: Coverage, goal: Goal) -> str:
     verdict = coverage.verdicts.get(goal)
     return verdict.reason if isinstance(verdict, Infeasible | Blocked) else ""
 

@@ -34,6 +34,18 @@ def set_text(members: Iterable[object]) -> str:
     return "{" + (", ".join(map(str, members)) or " ") + "}"
 
 
+def joined(parts: Iterable[object], word: str) -> str:
+    """Such as "a, b and c"."""
+    *first, last = map(str, parts)
+    return f"{', '.join(first)} {word} {last}" if first else last
+
+
+def abridged(items: Sequence[object], most: int = 20, unseen: int = 0) -> str:
+    """Such as "a, b and 3 more". The count includes the `unseen`, which are not among the items."""
+    more = len(items[most:]) + unseen
+    return ", ".join(map(str, items[:most])) + (f" and {more:,} more" if more else "")
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
@@ -67,9 +79,8 @@ def left_out(subject: Subject) -> str:
     """A sentence about the functions that were not analysed, or nothing."""
     if not (names := subject.left_out):
         return ""
-    more = f" and {len(names) - _NAMED_FUNCTIONS:,} more" if len(names) > _NAMED_FUNCTIONS else ""
     them = "it" if len(names) == 1 else "them"
-    return f"Left out, since {subject.entry} never calls {them}: {', '.join(names[:_NAMED_FUNCTIONS])}{more}."
+    return f"Left out, since {subject.entry} never calls {them}: {abridged(names, _NAMED_FUNCTIONS)}."
 
 
 def points_text(points: float) -> str:

@@ -11,11 +11,11 @@ from dflearn.homework.key import Item, Variant
 from dflearn.homework.templating import filled
 from dflearn.homework.variants.questions import share_an_answer
 from dflearn.questions import Question
-from dflearn.questions.explanations import joined
 from dflearn.questions.written import Choice
 from dflearn.subject import Subject
 from dflearn.views import words
 from dflearn.views.figure import Figure
+from dflearn.views.words import joined
 
 
 @dataclass(frozen=True)

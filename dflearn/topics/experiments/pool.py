@@ -6,7 +6,6 @@ from itertools import islice
 from random import Random
 
 from dflearn.coverage.measure import Coverage
-from dflearn.coverage.verdicts import Feasible
 from dflearn.errors import BadTest
 from dflearn.feasibility.pool import is_endless
 from dflearn.ir.types import BOOL, CHAR, Floating, Integer, Type
@@ -56,6 +55,5 @@ def pooled(subject: Subject, tests: Sequence[str], criteria: Sequence[str], budg
     pool = dict.fromkeys(tests)
     for criterion in criteria:
         coverage = subject.analyser(criterion).cover(list(pool), budget=budget)
-        verdicts = (coverage.verdicts[goal] for goal in coverage.missing)
-        pool |= dict.fromkeys(test for found in verdicts if isinstance(found, Feasible) for test in found.tests)
+        pool |= dict.fromkeys(test for goal in coverage.missing for test in coverage.witnesses(goal))
     return [subject.analyser(criterion).cover(list(pool), budget=budget) for criterion in criteria]

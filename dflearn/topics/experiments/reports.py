@@ -13,8 +13,8 @@ from typing import Any
 
 from dflearn import limits
 from dflearn.coverage.goals import Goal
-from dflearn.coverage.measure import Coverage, percent
-from dflearn.coverage.verdicts import Feasible, Infeasible, evident
+from dflearn.coverage.measure import Coverage, percent, share_text
+from dflearn.coverage.verdicts import Infeasible, evident
 from dflearn.errors import DflearnError
 from dflearn.files import tables, write_file
 from dflearn.subject import Subject
@@ -28,7 +28,7 @@ from dflearn.views import displayed, words
 from dflearn.views.displayed import Displayed
 from dflearn.views.document import Column, Document, Part, Sentence, Table
 from dflearn.views.reports import document
-from dflearn.views.run_reports import NO_INPUT
+from dflearn.views.run_reports import NO_INPUT, witness_text
 from dflearn.views.templating import filled
 from dflearn.views.words import counted
 
@@ -104,17 +104,13 @@ def _comparison_parts(rows: Sequence[Compared]) -> Iterator[Part]:
 def _side_by_side(rows: Sequence[Compared], counts: list[list[tuple[int, int]]], title: str) -> Table:
     criteria = [Column(words.printable(name_of(coverage)), "number") for coverage in rows[0].coverages]
     lines = [
-        (row.name, f"{row.lines:,}" if row.lines else "", f"{len(row.tests):,}", *(_share(*it) for it in shares))
+        (row.name, f"{row.lines:,}" if row.lines else "", f"{len(row.tests):,}", *(share_text(*it) for it in shares))
         for row, shares in zip(rows, counts, strict=True)
     ]
     if len(rows) > 1:
         ratios = ([Fraction(*share) for share in column if share[1]] for column in zip(*counts, strict=True))
         lines.append(("Median", "", "", *(percent(median(column)) if column else "" for column in ratios)))
     return Table.of((Column("Program"), Column("Lines", "number"), Column("Tests", "number"), *criteria), lines, title)
-
-
-def _share(covered: int, total: int) -> str:
-    return f"{covered}/{total} = {percent(Fraction(covered, total))}" if total else "nothing to cover"
 
 
 # A suite that is adequate for one criterion and not for another
@@ -172,8 +168,7 @@ def _suite(found: Separation, goal: Goal) -> Iterator[Part]:
     suite = f"A suite of {counted(len(runs), 'test')}" if runs else "The empty suite"
     does = "is adequate for" if first.adequate else "covers the goals known to be feasible of"
     yield Sentence(f"{suite} {does} {name_of(first)}, and misses {goal.name}.", "lead")
-    verdict = second.verdicts[goal]
-    such = f", as {' with '.join(it or NO_INPUT for it in verdict.tests)} does" if isinstance(verdict, Feasible) else ""
+    such = f", as {tests} does" if (tests := witness_text(second, goal)) else ""
     yield Sentence(f"For that, a test must {goal.description}{such}.")
     if not first.adequate:
         yield Sentence(f"It is not shown to be adequate. Undecided: {_listed(first.missing)}.", "warning")

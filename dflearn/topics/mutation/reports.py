@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from dflearn.coverage.measure import percent
+from dflearn.coverage.measure import percent, share_text
 from dflearn.languages.edits import OPERATORS
 from dflearn.progress import tracked
 from dflearn.runtime.testcase import within_limit
@@ -70,8 +70,7 @@ class MutationReport(Displayed):
     @property
     def figure(self) -> str:
         """Such as "20/24 = 83.3%"."""
-        score = self.score
-        return "no mutants" if score is None else f"{len(self.killed)}/{len(self.outcomes)} = {percent(score)}"
+        return share_text(len(self.killed), len(self.outcomes), "no mutants")
 
     @property
     def by_operator(self) -> dict[str, tuple[int, int]]:

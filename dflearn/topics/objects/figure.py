@@ -13,7 +13,7 @@ from dflearn.topics.objects.scenes import Playback, Scene
 from dflearn.views import layout
 from dflearn.views.dot import MONO, PALETTE, SANS, caption_label, empty_digraph, label_text
 from dflearn.views.figure import Figure
-from dflearn.views.words import clipped, counted, printable
+from dflearn.views.words import abridged, clipped, counted, printable
 
 if TYPE_CHECKING:
     import graphviz
@@ -116,9 +116,7 @@ def sentence(playback: Playback, scene: Scene) -> str:
     """Such as "Line 8 defines Counter.value of heap@21#1, Door.opened.value of door."."""
     if not scene.owners:
         return heading(playback, scene)
-    more = len(scene.owners[_OWNERS_NAMED:]) + scene.more_owners
-    named = ", ".join(map(str, scene.owners[:_OWNERS_NAMED]))
-    return f"{heading(playback, scene)} {named}{f' and {more:,} more' if more else ''}."
+    return f"{heading(playback, scene)} {abridged(scene.owners, _OWNERS_NAMED, scene.more_owners)}."
 
 
 def left_out(scene: Scene) -> str:

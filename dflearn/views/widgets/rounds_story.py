@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from dflearn.flow.data_flow import Definition, Visit
 from dflearn.flow.graph import Edge, Graph, Node
-from dflearn.views.words import counted
+from dflearn.views.words import abridged, counted
 
 _NAMED = 6
 
@@ -109,9 +109,5 @@ def _gained(now: Iterable[Definition], before: Iterable[Definition]) -> list[Def
 
 
 def _listed(items: Iterable[object]) -> str:
-    names = list(map(str, items))
-    return (
-        ", ".join(names)
-        if len(names) <= _NAMED
-        else f"{', '.join(names[: _NAMED - 1])} and {len(names) - _NAMED + 1} more"
-    )
+    names = list(items)
+    return abridged(names, _NAMED if len(names) <= _NAMED else _NAMED - 1)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from dflearn.coverage import pairing
 from dflearn.coverage.goals import Goal, PairGoal
 from dflearn.coverage.measure import Coverage
-from dflearn.coverage.verdicts import Blocked, Feasible, Infeasible
+from dflearn.coverage.verdicts import Blocked, Infeasible
 from dflearn.flow import paths
 from dflearn.flow.data_flow import DataFlow
 from dflearn.flow.graph import Access, Edge, Node
@@ -219,7 +219,7 @@ def view(
         return parts
     parts |= verdict(coverage, focus.goal, numbers, unknown)
     if parts["status"] in ("feasible", "unknown"):
-        return parts | _help(focus, witnesses(coverage, focus.goal))
+        return parts | _help(focus, coverage.witnesses(focus.goal))
     found = coverage.verdicts.get(focus.goal)
     if parts["status"] in ("infeasible", "blocked") and isinstance(found, Infeasible | Blocked):
         parts["spans"]["clash"] = views.offsets(found.spans)
@@ -238,7 +238,7 @@ def verdict(coverage: Coverage, goal: Goal, numbers: Sequence[int], unknown: str
     if isinstance(found, Infeasible | Blocked):
         return {"status": status, "verdict": f"{status.capitalize()}.", "reason": found.reason}
     said = (f"Missing. {unknown}", "Missing, but some test covers it.", "Missing, but two tests cover it between them.")
-    return {"status": status, "verdict": said[len(witnesses(coverage, goal))]}
+    return {"status": status, "verdict": said[len(coverage.witnesses(goal))]}
 
 
 def covered_by(coverage: Coverage, goal: Goal, numbers: Sequence[int]) -> str:
@@ -249,11 +249,6 @@ def covered_by(coverage: Coverage, goal: Goal, numbers: Sequence[int]) -> str:
     ]
     names = ", ".join(f"t{numbers[index]}" for index in alone or coverage.covering(goal))
     return f"Covered by {names}{'' if alone else ' between them'}."
-
-
-def witnesses(coverage: Coverage, goal: Goal) -> list[str]:
-    found = coverage.verdicts.get(goal)
-    return list(found.tests) if isinstance(found, Feasible) else []
 
 
 def _help(focus: Focus, tests: list[str]) -> View:

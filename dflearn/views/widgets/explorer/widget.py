@@ -75,8 +75,7 @@ class Explorer(CoverageWidget):
         if self._focus and self._focus.hint:
             self._focus.shows_test = True
         elif self._focus and (goal := self._focus.goal):
-            witnesses = focus.witnesses(self.coverage, goal)
-            self._focus.hint = hints.hint(self.subject, self._runs.analyser.meter, goal, witnesses)
+            self._focus.hint = hints.hint(self.subject, self._runs.analyser.meter, goal, self.coverage.witnesses(goal))
 
     def on_remove_test(self, number: int) -> None:
         self._cases.pop(number, None)

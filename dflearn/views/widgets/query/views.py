@@ -6,14 +6,13 @@ from dataclasses import replace
 from dflearn import limits
 from dflearn.coverage.goals import Goal, PairedGoal, PatternGoal
 from dflearn.coverage.measure import Coverage, Suite
-from dflearn.coverage.verdicts import Blocked, Feasible, Infeasible
 from dflearn.fql.query import Query
 from dflearn.ir.analysis.steps import Location, Step
 from dflearn.runtime.trace import Listener
 from dflearn.subject import Subject
 from dflearn.views import words
 from dflearn.views.automaton import extent, markings
-from dflearn.views.run_reports import NO_INPUT
+from dflearn.views.run_reports import reason_text, witness_text
 from dflearn.views.widgets.explorer import focus, views
 from dflearn.views.widgets.explorer.views import View
 
@@ -76,13 +75,10 @@ def table(goals: Sequence[Goal]) -> View:
 
 def detail(coverage: Coverage, goal: Goal, numbers: Sequence[int]) -> str:
     """Its tests, or why it has none. `numbers` are those of the coverage's runs."""
-    verdict = coverage.verdicts.get(goal)
     if goal in coverage.met:
         said = focus.covered_by(coverage, goal, numbers)
-    elif isinstance(verdict, Feasible):
-        said = "\n".join(test or NO_INPUT for test in verdict.tests)
     else:
-        said = verdict.reason if isinstance(verdict, Infeasible | Blocked) else ""
+        said = witness_text(coverage, goal, "\n") or reason_text(coverage, goal)
     return words.clipped(said, _DETAIL_WIDTH)
 
 

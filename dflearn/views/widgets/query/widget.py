@@ -181,8 +181,7 @@ class QueryWidget(CoverageWidget):
         view |= focus.verdict(coverage, goal, numbers, unknown)
         if isinstance(verdict := coverage.verdicts.get(goal), Infeasible | Blocked):
             return view | {"clash": shared.offsets(verdict.spans)}
-        witnesses = focus.witnesses(coverage, goal)
-        return view | ({"offer": "add", "witnesses": witnesses} if view["status"] == "feasible" else {})
+        return view | ({"offer": "add", "witnesses": coverage.witnesses(goal)} if view["status"] == "feasible" else {})
 
     def _about_test(self, case: ListedTest, coverage: Coverage) -> View:
         measured = self._runs.measured(case.text)
