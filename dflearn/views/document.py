@@ -20,7 +20,7 @@ class Column:
 
 @dataclass(frozen=True)
 class Table:
-    """A cell is one line, or a tuple of lines."""
+    """A cell is one line, or a tuple of lines. A table with no rows is not shown."""
 
     part: ClassVar[str] = "table"
     columns: tuple[Column, ...]

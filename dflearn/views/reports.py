@@ -142,7 +142,7 @@ def paths(subject: Subject, listing: Listing, title: str) -> Document:
         total = Sentence(f"This list is incomplete: it stops after {count}, and there are more.", "warning")
     else:
         total = Sentence(f"{count}." if found else "There are none.")
-    return document(subject, title, [Table.of(columns, found), total] if found else [total])
+    return document(subject, title, [Table.of(columns, found), total])
 
 
 def anomalies(subject: Subject) -> Document:

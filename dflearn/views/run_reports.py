@@ -115,30 +115,19 @@ def _coverage_parts(subject: Subject, coverage: Coverage, witnesses: bool) -> It
         yield Sentence(
             f"Not counted: {counted(coverage.infeasible, 'infeasible goal')} of {coverage.total:,}{unproved}."
         )
-    if coverage.runs:
-        columns = (
-            Column("No."),
-            Column("Test", "code"),
-            Column("Covers"),
-            Column("Adds", "number"),
-            Column("Fault"),
-            Column("Not counted"),
-        )
-        yield Table.of(columns, _test_rows(coverage), "Tests")
+    columns = (Column("No."), Column("Test", "code"), Column("Covers"), Column("Adds", "number"))
+    yield Table.of((*columns, Column("Fault"), Column("Not counted")), _test_rows(coverage), "Tests")
     named = (Column("Status", "status"), Column("Function", "code"), Column("Goal", "code"))
-    if missing := coverage.with_status("feasible", "unknown"):
-        asked = (*named, Column("A test must"), Column("This one does", "code"))
-        rows = (
-            (*_named(subject, coverage, goal), goal.description, witness_text(coverage, goal) if witnesses else "")
-            for goal in missing
-        )
-        yield Table.of(asked, rows, "Missing")
+    missing = (
+        (*_named(subject, coverage, goal), goal.description, witness_text(coverage, goal) if witnesses else "")
+        for goal in coverage.with_status("feasible", "unknown")
+    )
+    yield Table.of((*named, Column("A test must"), Column("This one does", "code")), missing, "Missing")
     if coverage.unknown:
         yield Sentence("Unknown: it has not been decided whether any test can meet the goal, so it stays in the count.")
     for status in ("blocked", "infeasible"):
-        if goals := coverage.with_status(status):
-            reasons = ((*_named(subject, coverage, goal), reason_text(coverage, goal)) for goal in goals)
-            yield Table.of((*named, Column("Why")), reasons, status.capitalize())
+        rows = ((*_named(subject, coverage, it), reason_text(coverage, it)) for it in coverage.with_status(status))
+        yield Table.of((*named, Column("Why")), rows, status.capitalize())
     if covered := coverage.with_status("covered"):
         names = (", " if isinstance(covered[0], PairGoal) else " · ").join(goal.name for goal in covered)
         yield Sentence(f"{words.MARKS['covered']} Covered: {words.clipped(names, 1_500)}")

@@ -30,7 +30,7 @@ def _lines(part: Part) -> Iterator[str]:
             yield from [f"{part.title}:"] if part.title else []
             lines = part.text.removesuffix("\n").split("\n")
             yield from lines if part.raw else map(printable, lines)
-        case Table():
+        case Table() if part.rows:
             yield from [f"{part.title}:"] if part.title else []
             yield from _table(part)
 

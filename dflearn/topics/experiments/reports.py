@@ -174,10 +174,9 @@ def _suite(found: Separation, goal: Goal) -> Iterator[Part]:
         yield Sentence(f"It is not shown to be adequate. Undecided: {_listed(first.missing)}.", "warning")
     if not found.open:
         yield Sentence("It takes a test that a fault cuts short: with none, there is no such suite.", "warning")
-    if runs:
-        faults = (f"line {fault.line}: {fault.message}" if (fault := run.trace.fault) else "" for run in runs)
-        rows = zip((test or NO_INPUT for test in first.tests), faults, strict=True)
-        yield Table.of((Column("Test", "code"), Column("Fault")), rows)
+    faults = (f"line {fault.line}: {fault.message}" if (fault := run.trace.fault) else "" for run in runs)
+    rows = zip((test or NO_INPUT for test in first.tests), faults, strict=True)
+    yield Table.of((Column("Test", "code"), Column("Fault")), rows)
     columns = Column("Criterion"), Column("Coverage"), Column("Feasible, and missed", "code")
     yield Table.of(columns, ((name_of(it), it.figure, _listed(it.with_status("feasible"))) for it in (first, second)))
 
@@ -193,9 +192,8 @@ def _no_suite(found: Separation) -> Iterator[Part]:
         scope = "this program, unless a fault cuts a test short" if found.subject.analysis else "this graph"
         yield Sentence(f"There is no such suite for {scope}.", "lead")
         yield Sentence(f"Each feasible goal of {second} comes with a goal that {first} requires.")
-    if found.implied:
-        columns = Column(f"Goal of {second}", "code"), Column("Met by any tests that finish and cover", "code")
-        yield Table.of(columns, ((goal.name, _listed(causes)) for goal, causes in found.implied.items()))
+    columns = Column(f"Goal of {second}", "code"), Column("Met by any tests that finish and cover", "code")
+    yield Table.of(columns, ((goal.name, _listed(causes)) for goal, causes in found.implied.items()))
 
 
 def _listed(goals: Sequence[Goal]) -> str:

@@ -93,9 +93,9 @@ class MutationReport(Displayed):
             *_summary(self),
             *_left_out(self.subject),
             _operators(self),
-            *_tests(self),
-            *_tables((*_MUTANT, Column("Reached"), *advice), surviving, "Surviving"),
-            *_tables((*_MUTANT, Column("By", "code"), Column("The mutant")), killed, "Killed"),
+            _tests(self),
+            Table.of((*_MUTANT, Column("Reached"), *advice), surviving, "Surviving"),
+            Table.of((*_MUTANT, Column("By", "code"), Column("The mutant")), killed, "Killed"),
         )
         return Document("Mutation score", parts, _KEY)
 
@@ -106,8 +106,8 @@ def listed(subject: Subject, operators: Names, functions: Names) -> displayed.Ta
 
     def document() -> Document:
         lead = Sentence(f"{counted(len(made), 'mutant')}.", "lead")
-        tables = _tables((*_MUTANT, Column("Operator")), [(*_cells(mutant), mutant.operator) for mutant in made])
-        return Document("Mutants", (lead, *_left_out(subject), *tables), _KEY)
+        table = Table.of((*_MUTANT, Column("Operator")), [(*_cells(mutant), mutant.operator) for mutant in made])
+        return Document("Mutants", (lead, *_left_out(subject), table), _KEY)
 
     return displayed.Table(made, document)
 
@@ -187,13 +187,13 @@ def _operators(found: MutationReport) -> Table:
     return Table.of(columns, ((op, OPERATORS[op], f"{k}/{n}", percent(Fraction(k, n))) for op, (k, n) in counts))
 
 
-def _tests(found: MutationReport) -> list[Table]:
+def _tests(found: MutationReport) -> Table:
     kills, rows = Counter(each.killer for each in found.killed), []
     for number, run in enumerate(found.runs, 1):
         note = f"The program faults: {run.behaviour.message}." if run.behaviour.fault else ""
         note = note if run.ends else "The program hits the step limit, so this test can kill nothing."
         rows.append((f"t{number}", (clipped(run.test, _TEST_WIDTH) or "<>",), str(kills[run.test]), note))
-    return _tables(
+    return Table.of(
         (Column("Test", "code"), Column("Inputs", "code"), Column("First to kill", "number"), Column("Note")), rows
     )
 
@@ -209,10 +209,6 @@ def _cells(mutant: Mutant) -> tuple[str, str, tuple[str]]:
     head = head if len(head) <= _CONTEXT else "…" + head[1 - _CONTEXT :]
     change = f"{head}[{old.strip()} → {new.strip() or 'nothing'}]{clipped(tail, _CONTEXT)}"
     return str(mutant.id), str(mutant.line), (change,)
-
-
-def _tables(columns: Sequence[Column], rows: Sequence[Sequence[str | tuple[str, ...]]], title: str = "") -> list[Table]:
-    return [Table.of(columns, rows, title)] if rows else []
 
 
 def _left_out(subject: Subject) -> list[Sentence]:

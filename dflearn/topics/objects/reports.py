@@ -77,8 +77,8 @@ def _parts(findings: Findings, is_sampled: bool) -> Iterator[Part]:
     elif is_sampled:
         yield Sentence("To have the methods called in many orders, use generate_sequences(), or --generate.")
     yield comparison_table([("", findings.comparison)])
-    yield from _elements(findings.defs_at_exit, "Definitions that reach a method's exit")
-    yield from _elements(findings.uses_at_entry, "Uses that a method's entry reaches")
+    yield _elements(findings.defs_at_exit, "Definitions that reach a method's exit")
+    yield _elements(findings.uses_at_entry, "Uses that a method's entry reaches")
 
 
 def _lead(targets: Sequence[Target], runs: str) -> str:
@@ -98,11 +98,10 @@ def _targets(targets: Sequence[Target]) -> Table:
     return Table.of(columns, rows, "Targets: state that can go from one method to another on the same instance")
 
 
-def _elements(elements: Sequence[Element], title: str) -> Iterator[Table]:
+def _elements(elements: Sequence[Element], title: str) -> Table:
     columns = (Column("Method", "code"), Column("State", "code"), Column("Line", "number"))
     rows = [(it.method, it.state, str(it.line), _seen(it.static), _seen(it.dynamic)) for it in elements]
-    if rows:
-        yield Table.of((*columns, Column("Static"), Column("Dynamic")), rows, title)
+    return Table.of((*columns, Column("Static"), Column("Dynamic")), rows, title)
 
 
 def _seen(is_seen: bool) -> str:

@@ -126,8 +126,7 @@ def _parts(found: Sequences) -> Iterator[Part]:
     columns = [Column(name, "number") for name in ("Round", "Calls", "Sequences", "Targets found", "Covered")]
     totals = enumerate(found.rounds, 1)
     rows = [[f"{it:,}" for it in (number, at.calls, at.sequences, at.targets, at.covered)] for number, at in totals]
-    if rows:
-        yield Table.of(columns, rows, "Totals after each round, before observers are added to the tests")
+    yield Table.of(columns, rows, "Totals after each round, before observers are added to the tests")
     yield from _faults(found)
     for number, test in enumerate(found.tests[:_MOST_TESTS_SHOWN], 1):
         first = f", the first to cover {counted(len(test.new), 'target')}" if test.new else ""
