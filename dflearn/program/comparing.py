@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dflearn.errors import DflearnError
@@ -20,10 +19,7 @@ def hierarchy(path: str | PathLike[str] | None = None) -> "Figure":
     """Which criteria subsume which, as a picture. It is also saved, if `path` ends in .svg, .png, .pdf or .dot."""
     from dflearn.topics.experiments.hierarchy import HierarchyFigure
 
-    figure = HierarchyFigure()
-    if path is not None:
-        figure.save(Path(path))
-    return figure
+    return HierarchyFigure().saved(path)
 
 
 def compare(

@@ -14,7 +14,7 @@ from dflearn.ir.analysis.automaton import Automaton
 from dflearn.ir.analysis.steps import Location, Step
 from dflearn.subject import Subject
 from dflearn.views import words
-from dflearn.views.dot import PALETTE, SANS, label_cells, label_text, rows_passed
+from dflearn.views.dot import PALETTE, empty_digraph, label_cells, label_text, rows_passed
 from dflearn.views.figure import Figure, check_size
 
 if TYPE_CHECKING:
@@ -82,15 +82,11 @@ class AutomatonFigure(Figure):
 
     @property
     def digraph(self) -> "graphviz.Digraph":
-        import graphviz
-
         check_size("automaton", len(self._functions), nodes=(len(self._places), limits.DRAWN_NODES))
-        ink = self._style.colour("ink")
-        whole = graphviz.Digraph("automaton")
-        whole.attr(fontname=SANS, bgcolor=PALETTE["paper"], pad="0.12", nodesep="0.35", ranksep="0.14")
+        whole = empty_digraph("automaton", self._style.colour("ink"), pad="0.12", nodesep="0.35", ranksep="0.14")
         whole.attr("node", shape="circle", fixedsize="shape", width="0.29", style="filled", fillcolor=PALETTE["paper"])
-        whole.attr("node", fontname=SANS, fontsize="11", color=ink, fontcolor=ink)
-        whole.attr("edge", fontname=SANS, fontsize="12", color=ink, fontcolor=ink, arrowsize="0.65")
+        whole.attr("node", fontsize="11")
+        whole.attr("edge", fontsize="12", arrowsize="0.65")
         onward = {place: [end for it in place.steps if (end := it.resume or it.target)] for place in self._places}
         if rows_passed(onward) > _MOST_CURVED:
             whole.attr(nslimit="0.01", mclimit="0.1", splines="line")
@@ -98,10 +94,10 @@ class AutomatonFigure(Figure):
             whole.attr(pad="0.04", nodesep="0.14", ranksep="0.08")
             whole.attr("edge", fontsize="13")
         else:
-            whole.attr(label=self._legend(), fontsize="11", fontcolor=ink)
+            whole.attr(label=self._legend(), fontsize="11")
         for number, function in enumerate(self._functions):
             with whole.subgraph(name=f"cluster_{number}") as cluster:
-                cluster.attr(label=f"<<B>{label_text(function)}</B>>", fontsize="14", fontcolor=ink, labeljust="l")
+                cluster.attr(label=f"<<B>{label_text(function)}</B>>", fontsize="14", labeljust="l")
                 # Graphviz would draw a frame through the text of the outermost edges.
                 cluster.attr(labelloc="t", peripheries="0", margin="3" if len(self._functions) == 1 else "16")
                 for place in self._places:

@@ -49,21 +49,21 @@ class Style:
         return {"color": _REACHED, "penwidth": "1.8"}, _REACHED_FILL
 
 
-def empty_digraph(name: str) -> "graphviz.Digraph":
-    """Where every figure starts. Graphviz is loaded only now."""
+def empty_digraph(name: str, ink: str = PALETTE["ink"], **attributes: str) -> "graphviz.Digraph":
+    """Where every figure starts: `ink` on paper, with these attributes of the graph. Graphviz is loaded only now."""
     import graphviz
 
-    return graphviz.Digraph(name)
+    pen = {"fontname": SANS, "color": ink, "fontcolor": ink}
+    paper = {"fontname": SANS, "fontcolor": ink, "bgcolor": PALETTE["paper"]}
+    return graphviz.Digraph(name, graph_attr=paper | attributes, node_attr=pen, edge_attr=pen)
 
 
 def digraph(flow: DataFlow, graphs: Sequence[Graph], style: Style, caption: Sequence[str]) -> "graphviz.Digraph":
     """Nodes have the DOT id `node-KEY`, and edges `edge-KEY`."""
     ink = style.colour("ink")
-    whole = empty_digraph("def_use")
-    whole.attr(fontname=SANS, bgcolor=PALETTE["paper"], pad="0.12", nodesep="0.3", ranksep="0.22")
-    whole.attr("node", shape="box", fontname=SANS, fontsize="12", color=ink, fontcolor=ink)
-    whole.attr("node", margin="0.05,0.01", width="0.3", height="0.3")
-    whole.attr("edge", fontname=SANS, fontsize="12", color=ink, fontcolor=ink, arrowsize="0.75")
+    whole = empty_digraph("def_use", ink, pad="0.12", nodesep="0.3", ranksep="0.22")
+    whole.attr("node", shape="box", fontsize="12", margin="0.05,0.01", width="0.3", height="0.3")
+    whole.attr("edge", fontsize="12", arrowsize="0.75")
     if style.compact:
         whole.attr(nodesep="0.16", ranksep="0.28")
     if caption:

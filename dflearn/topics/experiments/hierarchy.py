@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from dflearn.views import html
 from dflearn.views.document import Document, Sentence
-from dflearn.views.dot import PALETTE, SANS, caption_label, empty_digraph
+from dflearn.views.dot import caption_label, empty_digraph
 from dflearn.views.figure import Figure
 
 if TYPE_CHECKING:
@@ -70,13 +70,10 @@ class HierarchyFigure(Figure):
     @property
     def digraph(self) -> "graphviz.Digraph":
         """A new copy, to change as you like."""
-        ink = {"fontname": SANS, "color": PALETTE["ink"], "fontcolor": PALETTE["ink"]}
         caption = caption_label(self._caption(), _CAPTION_WIDTH) if self._with_key else ""
-        whole = empty_digraph("hierarchy")
-        whole.attr(label=caption, fontsize="11", bgcolor=PALETTE["paper"], pad="0.15", **ink)
-        whole.attr(nodesep="0.35", ranksep="0.2")
-        whole.attr("node", shape="box", fontsize="14", height="0.4", **ink)
-        whole.attr("edge", fontsize="13", arrowsize="0.8", penwidth="1.3", **ink)
+        whole = empty_digraph("hierarchy", label=caption, fontsize="11", pad="0.15", nodesep="0.35", ranksep="0.2")
+        whole.attr("node", shape="box", fontsize="14", height="0.4")
+        whole.attr("edge", fontsize="13", arrowsize="0.8", penwidth="1.3")
         for name in dict.fromkeys(name for arrow in ARROWS for name in (arrow.stronger, arrow.weaker)):
             label = f"{name} ({_ALSO_CALLED[name]})" if name in _ALSO_CALLED else name
             whole.node(name, label, style="solid" if name in _ON_CONTROL_FLOW else "rounded")

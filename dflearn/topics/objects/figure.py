@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from dflearn.topics.objects.boxes import Arrow, Box, Diagram, Spot
 from dflearn.topics.objects.scenes import Playback, Scene
 from dflearn.views import layout
-from dflearn.views.dot import MONO, PALETTE, SANS, caption_label, empty_digraph, label_text
+from dflearn.views.dot import MONO, PALETTE, caption_label, empty_digraph, label_text
 from dflearn.views.figure import Figure
 from dflearn.views.words import abridged, clipped, counted, printable
 
@@ -52,15 +52,12 @@ class HeapFigure(Figure):
     def digraph(self) -> "graphviz.Digraph":
         """A new copy, to change as you like."""
         scene, diagram = self._scene, self._scene.diagram
-        places, whole = _places(diagram), _graph()
-        whole.attr(layout="nop2", splines="true")
+        places, whole = _places(diagram), _graph(layout="nop2", splines="true")
         if self._is_compact:
             for number, at in enumerate(places.corners):
                 whole.node(f"corner{number}", "", pos=at, style="invis")
         else:
-            whole.attr(
-                label=caption_label(self._caption(), _CAPTION_WIDTH), fontname=SANS, fontsize="12", fontcolor=_INK
-            )
+            whole.attr(label=caption_label(self._caption(), _CAPTION_WIDTH), fontsize="12")
         for key, box in diagram.boxes.items():
             if key in scene.values or key in scene.gone:
                 whole.node(str(key), _table(box, scene), id=f"node-{key}", pos=places.boxes[str(key)])
@@ -127,19 +124,17 @@ def row_key(spot: Spot) -> int:
     return spot.box * _ROWS_A_BOX + spot.row
 
 
-def _graph() -> "graphviz.Digraph":
-    whole = empty_digraph("heap")
-    whole.attr(bgcolor=_PAPER, pad="0.08")
-    whole.attr("node", shape="plain", fontname=MONO, fontsize="12", color=_INK, fontcolor=_INK)
-    whole.attr("edge", color=_INK, arrowsize="0.75")
+def _graph(**attributes: str) -> "graphviz.Digraph":
+    whole = empty_digraph("heap", pad="0.08", **attributes)
+    whole.attr("node", shape="plain", fontname=MONO, fontsize="12")
+    whole.attr("edge", arrowsize="0.75")
     return whole
 
 
 @lru_cache(maxsize=16)
 def _places(diagram: Diagram) -> _Places:
     """Boxes with no arrow would make one tall column, so unseen edges put them in rows."""
-    whole = _graph()
-    whole.attr(rankdir="LR", nodesep="0.12", ranksep="0.4", nslimit="4", mclimit="0.5")
+    whole = _graph(rankdir="LR", nodesep="0.12", ranksep="0.4", nslimit="4", mclimit="0.5")
     for key, box in diagram.boxes.items():
         whole.node(str(key), _table(box, None))
     for index, arrow in enumerate(diagram.arrows):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import traitlets
@@ -91,10 +90,7 @@ class HeapWidget(WorkWidget):
 
     def draw(self, path: str | PathLike[str] | None = None, *, step: int | None = None) -> HeapFigure:
         """A still figure of a step, by default the one in hand. It is saved if `path` is given."""
-        figure = HeapFigure(self._playback, self.scene if step is None else self._playback.scene(step))
-        if path is not None:
-            figure.save(Path(path))
-        return figure
+        return HeapFigure(self._playback, self.scene if step is None else self._playback.scene(step)).saved(path)
 
     def still(self) -> str:
         return self.draw().html
