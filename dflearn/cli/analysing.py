@@ -6,7 +6,7 @@ import click
 
 from dflearn import limits
 from dflearn.cli import json_forms
-from dflearn.cli.common import FILE, as_json, print_json, program_command
+from dflearn.cli.common import FILE, as_json, print_json, print_result, program_command
 from dflearn.cli.options import gathered, solver_options, test_options
 from dflearn.coverage.goals import PairGoal
 from dflearn.program.program import Program
@@ -56,11 +56,8 @@ def analyze(program: Program, decide: bool, spanning: bool, budget: float, as_js
 def paths(program: Program, kind: str, var: str | None, limit: int, as_json: bool) -> None:
     """List FILE's du-paths or prime paths."""
     found = program.du_paths(var, limit) if kind == "du" else program.prime_paths(limit)
-    if not as_json:
-        click.echo(repr(found))
-        return
-    listed = {"kind": kind, "complete": found.complete, "paths": [json_forms.path(path) for path in found]}
-    print_json({"conventions": json_forms.conventions(program.conventions)} | listed)
+    about = {"conventions": json_forms.conventions(program.conventions), "kind": kind, "complete": found.complete}
+    print_result(found, as_json, lambda listed: about | {"paths": list(map(json_forms.path, listed))})
 
 
 @program_command

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
@@ -15,6 +15,7 @@ from dflearn.files import check_apart
 from dflearn.program.loading import load
 from dflearn.program.options import PROGRAM_OPTIONS
 
+T = TypeVar("T")
 BAD_INPUT = 2
 FILE = click.Path(path_type=Path, readable=False)
 
@@ -67,3 +68,10 @@ def program_command(function: Callable[..., None]) -> click.Command:
 
 def print_json(data: dict[str, Any]) -> None:
     click.echo(json.dumps(data, allow_nan=False))
+
+
+def print_result(result: T, as_json: bool, json_form: Callable[[T], dict[str, Any]]) -> None:
+    if as_json:
+        print_json(json_form(result))
+    else:
+        click.echo(repr(result))

@@ -12,6 +12,7 @@ from dflearn.flow.graph import Access, Node
 from dflearn.flow.node_ids import Line
 from dflearn.flow.pairs import Pair
 from dflearn.flow.paths import Path
+from dflearn.program.results import RunResult
 from dflearn.runtime.machine import Fault
 from dflearn.runtime.trace import Trace
 
@@ -72,9 +73,13 @@ def fault(found: Fault | None) -> Json | None:
     return {"kind": found.kind, "line": found.line, "message": found.message} if found else None
 
 
-def trace(run: Trace) -> Json:
-    ending = {"result": run.result, "fault": fault(run.fault), "steps": run.steps, "unread": run.unread}
-    return {"test": run.test, "output": run.output, "stderr": run.errors} | ending
+def trace(found: Trace) -> Json:
+    ending = {"result": found.result, "fault": fault(found.fault), "steps": found.steps, "unread": found.unread}
+    return {"test": found.test, "output": found.output, "stderr": found.errors} | ending
+
+
+def run(found: RunResult) -> Json:
+    return trace(found.trace) | id_list("path", found.path) | {"pairs": list(map(pair, found.pairs))}
 
 
 def verdict(found: Verdict | None) -> Json:

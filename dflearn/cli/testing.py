@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from dflearn.cli import json_forms
-from dflearn.cli.common import FILE, as_json, print_json, program_command
+from dflearn.cli.common import FILE, as_json, print_result, program_command
 from dflearn.cli.options import (
     BELOW_THE_MARK,
     check_mark,
@@ -33,12 +33,7 @@ def _query(text: str) -> str | Path:
 @as_json
 def run(program: Program, test: str, steps: int, as_json: bool) -> None:
     """Run FILE on one test, and show its output, its path and any fault."""
-    result = program.run(test, steps)
-    if as_json:
-        pairs = [json_forms.pair(pair) for pair in result.pairs]
-        print_json(json_forms.trace(result.trace) | json_forms.id_list("path", result.path) | {"pairs": pairs})
-    else:
-        click.echo(repr(result))
+    print_result(program.run(test, steps), as_json, json_forms.run)
 
 
 def _suite_command(method: Callable[..., Report], help: str) -> None:
@@ -76,10 +71,7 @@ def _suite_command(method: Callable[..., Report], help: str) -> None:
         report = method(program, tests=gathered(program, test, tests, options["steps"]), **options)
         if output:
             report.save(output)
-        if as_json:
-            print_json(json_forms.coverage(report))
-        else:
-            click.echo(repr(report))
+        print_result(report, as_json, json_forms.coverage)
         check_mark(fail_under, report.ratio, f"coverage is {report.figure}")
         if fail_under == 100 and not report.adequate:
             click.echo("dflearn: no suite is adequate while the program has a bug.", err=True)

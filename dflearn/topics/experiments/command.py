@@ -2,16 +2,20 @@
 
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from dflearn.cli import json_forms
-from dflearn.cli.common import FILE, as_json, main, print_json, program_command
+from dflearn.cli.common import FILE, as_json, main, print_result, program_command
 from dflearn.cli.options import solver_options
 from dflearn.program import comparing
 from dflearn.program.program import Program
 from dflearn.topics.experiments import POOL, SUITES, USUAL
 from dflearn.topics.experiments.estimates import Difference
+
+if TYPE_CHECKING:
+    from dflearn.topics.experiments.reports import Experiment, Separation
 
 
 @main.command()
@@ -28,20 +32,18 @@ def hierarchy(output: Path) -> None:
 @solver_options
 def separate(program: Program, satisfies: str, fails: str, budget: float, as_json: bool) -> None:
     """Find a suite for FILE that SATISFIES one criterion or query and FAILS another."""
-    found = program.separate(satisfies, fails, budget=budget)
-    if not as_json:
-        click.echo(repr(found))
-        return
-    print_json(
-        {
-            "outcome": found.outcome,
-            "tests": None if found.goal is None else found.tests,
-            "goal": found.goal and json_forms.goal(found.goal) | json_forms.verdict(found.failed.verdicts[found.goal]),
-            "implied": {goal.name: [cause.name for cause in causes] for goal, causes in found.implied.items()},
-            "satisfies": json_forms.coverage(found.satisfied),
-            "fails": json_forms.coverage(found.failed),
-        }
-    )
+    print_result(program.separate(satisfies, fails, budget=budget), as_json, _separation)
+
+
+def _separation(found: "Separation") -> json_forms.Json:
+    return {
+        "outcome": found.outcome,
+        "tests": None if found.goal is None else found.tests,
+        "goal": found.goal and json_forms.goal(found.goal) | json_forms.verdict(found.failed.verdicts[found.goal]),
+        "implied": {goal.name: [cause.name for cause in causes] for goal, causes in found.implied.items()},
+        "satisfies": json_forms.coverage(found.satisfied),
+        "fails": json_forms.coverage(found.failed),
+    }
 
 
 @program_command
@@ -77,9 +79,10 @@ def experiment(
     found = program.experiment(criteria, suites, seed, pool=pool, budget=budget)
     for file in files:
         found.save(file)
-    if not as_json:
-        click.echo(repr(found))
-        return
+    print_result(found, as_json, _experiment)
+
+
+def _experiment(found: "Experiment") -> json_forms.Json:
     previous = {arm: _difference(difference) for (_, arm), difference in found.over_previous.items()}
     arms = [
         {"criterion": arm.criterion, "unknown": arm.pool.unknown}
@@ -87,8 +90,8 @@ def experiment(
         for arm, difference in found.over_random.items()
     ]
     counts = {"random_tests": found.random_tests, "mutants": found.mutants, "killable": found.killable}
-    used = {"conventions": json_forms.conventions(program.conventions), "seed": seed, "pool": found.pool}
-    print_json(used | counts | {"criteria": arms, "rows": found.rows})
+    used = {"conventions": json_forms.conventions(found.subject.conventions), "seed": found.seed, "pool": found.pool}
+    return used | counts | {"criteria": arms, "rows": found.rows}
 
 
 def _difference(difference: Difference) -> json_forms.Json:

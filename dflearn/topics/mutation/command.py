@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from dflearn.cli.common import as_json, print_json, program_command
+from dflearn.cli.common import as_json, print_result, program_command
 from dflearn.cli.json_forms import Json
 from dflearn.cli.options import check_mark, gathered, percentage, solver_options, steps_option, test_options
 from dflearn.languages.edits import OPERATORS
@@ -43,17 +43,11 @@ def mutate(
         if test or tests or options["suggest"] or fail_under is not None:
             raise click.UsageError("--list runs nothing, so it takes no tests, --suggest or --fail-under.")
         made = program.mutants(operator, functions=only or None)
-        if as_json:
-            print_json({"mutants": list(map(_mutant, made))})
-        else:
-            click.echo(repr(made))
+        print_result(made, as_json, lambda listed: {"mutants": list(map(_mutant, listed))})
         return
     given = gathered(program, test, tests, options["steps"]) if test or tests else None
     report = program.mutate(given, operator, functions=only or None, **options)
-    if as_json:
-        print_json(_mutation(report))
-    else:
-        click.echo(repr(report))
+    print_result(report, as_json, _mutation)
     check_mark(fail_under, report.score, f"the mutation score is {report.figure}")
 
 

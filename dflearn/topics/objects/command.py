@@ -9,7 +9,7 @@ from click.core import ParameterSource
 
 from dflearn import limits
 from dflearn.cli import json_forms
-from dflearn.cli.common import FILE, as_json, print_json, program_command
+from dflearn.cli.common import FILE, as_json, print_result, program_command
 from dflearn.cli.options import gathered, steps_option, test_options
 from dflearn.program.program import Program
 
@@ -44,24 +44,18 @@ def objects(
     for name in ("test", "tests", "steps") if generate else ("strategy", "seed", "budget", "output"):
         if source(name) is not ParameterSource.DEFAULT:
             raise click.UsageError(f"--{name} {'does not go with' if generate else 'needs'} --generate.")
-    report: Findings
-    more: json_forms.Json = {}
     if generate:
-        report = program.generate_sequences(strategy, seed=seed, budget=budget)
-        more = _generation(report)
+        sequences = program.generate_sequences(strategy, seed=seed, budget=budget)
         if output:
-            report.save(output)
+            sequences.save(output)
+        print_result(sequences, as_json, _generation)
     else:
-        report = program.objects(gathered(program, test, tests, steps), steps=steps)
-    if as_json:
-        print_json(_findings(report) | more)
-    else:
-        click.echo(repr(report))
+        print_result(program.objects(gathered(program, test, tests, steps), steps=steps), as_json, _findings)
 
 
 def _generation(found: "Sequences") -> json_forms.Json:
     """A test is its statements in C. `covers` has the targets of each."""
-    return {
+    return _findings(found) | {
         "tests": [test.code for test in found.tests],
         "covers": [list(map(asdict, test.covers)) for test in found.tests],
         "faults": list(map(asdict, found.faults)),
