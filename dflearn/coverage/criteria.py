@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import chain, pairwise
+from itertools import chain
 from typing import NamedTuple
 
 from dflearn import limits
@@ -120,10 +120,11 @@ def _listed(kind: str, found: Iterable[Path]) -> tuple[Path, ...]:
 
 
 def _tour(path: Path) -> PathGoal:
-    edges = tuple(edge for source, target in pairwise(path.nodes) for edge in source.edges if edge.target is target)
     name = f"{path} for {path.var}" if path.var else str(path)
     spans = tuple(span for node in path.nodes for span in node.spans)
-    return PathGoal(name, f"tour the path {name}", path.nodes, edges, spans, path, sidetrips=False)
+    return PathGoal(
+        name, f"tour the path {name}", path.nodes, paths.edges_along(path.nodes), spans, path, sidetrips=False
+    )
 
 
 def _tours(kind: str, found: Iterable[Path]) -> Iterator[Goal]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations, islice, pairwise
+from itertools import combinations, islice
 
 from dflearn.coverage.criteria import part_goal
 from dflearn.coverage.goals import Goal, PairGoal, PathGoal, PatternGoal
@@ -10,6 +10,7 @@ from dflearn.feasibility.pool import Pool
 from dflearn.flow.data_flow import DataFlow
 from dflearn.flow.graph import Edge, Node
 from dflearn.flow.pairs import Pair
+from dflearn.flow.paths import steps_along
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,8 +48,7 @@ class Parts:
 
 def _needed_by(goal: Goal) -> list[Node | Edge | Pair]:
     if isinstance(goal, PathGoal):
-        steps = [[edge for edge in a.edges if edge.target is b] for a, b in pairwise(goal.path.nodes)]
-        choices: list[Sequence[Edge | Pair]] = [*steps, goal.path.pairs]
+        choices: list[Sequence[Edge | Pair]] = [*steps_along(goal.path.nodes), goal.path.pairs]
         return [goal.nodes[0], *(choice[0] for choice in choices if len(choice) == 1)]
     if isinstance(goal, PairGoal) and len({node.id for node in goal.nodes}) == len(goal.nodes):
         return [*goal.nodes, *(goal.edges if len(goal.edges) == 1 else ())]

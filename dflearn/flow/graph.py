@@ -113,3 +113,6 @@ class Graph:
         for edge in self.edges:
             incoming[edge.target].append(edge)
         return incoming
+
+    def predecessors(self, node: Node) -> list[Node]:
+        return [edge.source for edge in self.incoming[node]]

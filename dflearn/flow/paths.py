@@ -4,10 +4,11 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import chain, pairwise
 
 from dflearn import limits
 from dflearn.flow.data_flow import DataFlow
-from dflearn.flow.graph import Graph, Node
+from dflearn.flow.graph import Edge, Graph, Node
 from dflearn.flow.node_ids import path_text
 from dflearn.flow.pairs import Link, Pair
 from dflearn.flow.worklist import reverse_postorder
@@ -93,19 +94,19 @@ def du_paths(flow: DataFlow, pairs: Iterable[Pair]) -> Iterator[Path]:
 def prime_paths(graph: Graph) -> Iterator[Path]:
     """The simple paths that are part of no longer simple path."""
     for start in graph.nodes:
-        yield from _prime_paths_from(start, {edge.source for edge in graph.incoming[start]})
+        yield from _prime_paths_from(start, set(graph.predecessors(start)))
 
 
 def _prime_paths_from(start: Node, before: set[Node]) -> Iterator[Path]:
     """A path from `start` is prime if it is a cycle, or is stuck at its end and holds all of `before`."""
 
     def promising(successor: Node, path: Trail) -> bool:
-        return before <= path.keys() or not before.isdisjoint(_reached(successor, _next, path))
+        return before <= path.keys() or not before.isdisjoint(_reached(successor, next_nodes, path))
 
-    for path, last in _trails(start, _next, promising):
+    for path, last in _trails(start, next_nodes, promising):
         if last in before:
             yield Path((*path, start))
-        elif before <= path.keys() and all(successor in path for successor in _next(last)):
+        elif before <= path.keys() and all(successor in path for successor in next_nodes(last)):
             yield Path(tuple(path))
 
 
@@ -119,7 +120,16 @@ def _is_inside_the_node(start: Node, link: Link) -> bool:
     return start is use.access.node and link.definition in (*use.inner, *(use.local if link.edge else ()))
 
 
-def _next(node: Node) -> list[Node]:
+def steps_along(nodes: Iterable[Node]) -> list[list[Edge]]:
+    """For each step of a path, the edges that make it. Two nodes may be joined by several."""
+    return [[edge for edge in node.edges if edge.target is after] for node, after in pairwise(nodes)]
+
+
+def edges_along(nodes: Iterable[Node]) -> tuple[Edge, ...]:
+    return tuple(chain.from_iterable(steps_along(nodes)))
+
+
+def next_nodes(node: Node) -> list[Node]:
     return list(dict.fromkeys(edge.target for edge in node.edges))
 
 

@@ -15,8 +15,10 @@ from dflearn.subject import Run
 from dflearn.views.words import KINDS, joined, short_path
 
 
-def no_such_node(flow: DataFlow, id: int) -> Explanation:
-    return f"The graph has no {flow.conventions.unit} {id}.", Marks()
+def why_no_node(flow: DataFlow, *ids: int) -> str:
+    """Names the first of them that the graph lacks. Empty if it has them all."""
+    absent = (id for id in ids if not routes.nodes_at(flow, id))
+    return next((f"The graph has no {flow.conventions.unit} {id}." for id in absent), "")
 
 
 def no_such_variable(flow: DataFlow, var: str) -> Explanation:
@@ -38,7 +40,7 @@ def why_no_definition(flow: DataFlow, var: str, id: int) -> Explanation | None:
     if var not in flow.variables:
         return no_such_variable(flow, var)
     if not (nodes := routes.nodes_at(flow, id)):
-        return no_such_node(flow, id)
+        return why_no_node(flow, id), Marks()
     if not routes.definitions_at(flow, var, id):
         return f"{flow.conventions.unit.capitalize()} {id} does not define {var}.", Marks.of(nodes)
     return None
@@ -49,7 +51,7 @@ def why_no_pair(flow: DataFlow, var: str, definition: int, use: int, to: int | N
     if explanation := why_no_definition(flow, var, definition):
         return explanation
     if not (nodes := routes.nodes_at(flow, use)):
-        return no_such_node(flow, use)
+        return why_no_node(flow, use), Marks()
     unit, edges = flow.conventions.unit, [] if to is None else routes.edges_at(flow, use, to)
     here, marks = f"{unit.capitalize()} {use}", Marks.of(nodes, edges)
     if to is not None and not edges:

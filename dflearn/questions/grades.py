@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import Literal
 
 from dflearn.coverage.goals import Goal
 from dflearn.errors import DflearnError
 from dflearn.flow.graph import Edge, Node
+from dflearn.flow.paths import edges_along
 from dflearn.runtime.trace import Trace
 
 
@@ -34,7 +34,7 @@ class Marks:
 
     @classmethod
     def along(cls, path: Sequence[Node]) -> "Marks":
-        return cls.of(path, (edge for node, after in pairwise(path) for edge in node.edges if edge.target is after))
+        return cls.of(path, edges_along(path))
 
     def __or__(self, other: "Marks") -> "Marks":
         both = zip((self.nodes, self.edges, self.killers), (other.nodes, other.edges, other.killers), strict=True)

@@ -14,7 +14,7 @@ from dflearn.flow.data_flow import DataFlow
 from dflearn.flow.node_ids import path_text, read_path
 from dflearn.flow.path_check import check_path
 from dflearn.questions import layouts, routes
-from dflearn.questions.explanations import no_such_node
+from dflearn.questions.explanations import why_no_node
 from dflearn.questions.fields import BadField
 from dflearn.questions.grades import Marks
 from dflearn.questions.line_parts import id_pattern, lettered
@@ -83,9 +83,8 @@ class PathSet(SetQuestion[Ids]):
         return routes.marks_along(self.flow, member)
 
     def why_no_path(self, ids: Ids) -> str:
-        for id in ids:
-            if not routes.nodes_at(self.flow, id):
-                return no_such_node(self.flow, id)[0]
+        if text := why_no_node(self.flow, *ids):
+            return text
         for source, target in pairwise(ids):
             if not routes.edges_at(self.flow, source, target):
                 return f"It is not a path: no edge leads from {self.place(source)} to {self.place(target)}."

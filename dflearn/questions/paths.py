@@ -15,7 +15,7 @@ from dflearn.flow.pairs import Pair, rows
 from dflearn.flow.path_check import check_path
 from dflearn.flow.paths import shortest_def_clear_path
 from dflearn.questions import layouts, routes
-from dflearn.questions.explanations import no_such_node, why_a_pair, why_no_definition, why_no_pair
+from dflearn.questions.explanations import why_a_pair, why_no_definition, why_no_node, why_no_pair
 from dflearn.questions.grades import Grade, Marks, Reason
 from dflearn.questions.line_parts import check_parts, lettered
 from dflearn.questions.naming import Named
@@ -235,9 +235,8 @@ class GivePath(Question):
 
     def _fault(self, ids: list[int]) -> Reason | None:
         marks, ending = routes.marks_along(self.flow, ids), self._ending
-        for id in ids:
-            if not routes.nodes_at(self.flow, id):
-                return Reason("wrong", no_such_node(self.flow, id)[0], marks)
+        if text := why_no_node(self.flow, *ids):
+            return Reason("wrong", text, marks)
         if ids[0] != self.definition:
             return Reason("wrong", f"The path must start at the definition, {self.place(self.definition)}.", marks)
         if ids[-len(ending) :] != ending:

@@ -39,9 +39,7 @@ def definitions_at(flow: DataFlow, var: str, id: int) -> int:
 
 def leading_to(flow: DataFlow, targets: Collection[Node]) -> set[Node]:
     """The targets, and every node with a path to one."""
-    return set(
-        reverse_postorder(targets, lambda node: [edge.source for edge in flow.graphs[node.function].incoming[node]])
-    )
+    return set(reverse_postorder(targets, lambda node: flow.graphs[node.function].predecessors(node)))
 
 
 def carrying_path(flow: DataFlow, definitions: int, target: Node) -> list[Node]:

@@ -45,7 +45,7 @@ class Walker:
     def samples(self, seed: int) -> Iterator[str]:
         """Random test paths, if there are any."""
         random, graph = Random(seed), self._graph
-        useful = reverse_postorder(graph.exits, lambda node: [edge.source for edge in graph.incoming[node]])
+        useful = reverse_postorder(graph.exits, graph.predecessors)
         for _ in range(limits.PATHS if graph.entry in useful else 0):
             path = [graph.entry]
             while len(path) < 4 * len(graph.nodes):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from dflearn.coverage import pairing
 from dflearn.coverage.goals import Goal, PairGoal
@@ -153,7 +152,7 @@ def _trace(subject: Subject, focus: Focus, pairs: Sequence[Pair]) -> None:
         path = paths.shortest_def_clear_path(subject.flow, pair)
         nodes = (path.nodes[:-1] if taken else path.nodes) if path else ()
         focus.nodes.update(nodes)
-        focus.edges |= {it for one, other in pairwise(nodes) for it in one.edges if it.target is other} | taken
+        focus.edges |= {*paths.edges_along(nodes), *taken}
 
 
 def _kill(subject: Subject, focus: Focus, pairs: Sequence[Pair]) -> None:
@@ -183,9 +182,8 @@ def _killers(flow: DataFlow, pair: Pair) -> Iterator[Node]:
         starts = [edge.target for edge, way in ways.items() if way.gen & bit]
         if flow.on_entry[graph.function] & bit and use is not graph.entry:
             starts += [graph.entry, *(edge.target for edge in graph.entry.edges)]
-        last = [edge.source for edge in graph.incoming[use]]
-        before = _short_of(ends, last, lambda node: [edge.source for edge in graph.incoming[node]])
-        between = before & _short_of(ends, starts, lambda node: [edge.target for edge in node.edges])
+        before = _short_of(ends, graph.predecessors(use), graph.predecessors)
+        between = before & _short_of(ends, starts, paths.next_nodes)
         for edge, way in ways.items():
             if edge.source in between and (edge.target in before or edge.target is use) and not way(bit) & bit:
                 yield edge.source

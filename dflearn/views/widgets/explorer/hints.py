@@ -4,7 +4,6 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from dflearn import limits
 from dflearn.coverage import pairing
@@ -52,7 +51,7 @@ def hint(subject: Subject, meter: Meter, goal: Goal, witnesses: Sequence[str]) -
 def _on_a_bare_graph(subject: Subject, goal: Goal) -> Hint:
     """Its witness is itself a path, so to follow that would give it away."""
     entry, first = subject.flow.graphs[goal.nodes[0].function].entry, goal.nodes[0]
-    way = paths.shortest_path(entry, first, lambda node: [e.target for e in node.edges]) if first is not entry else ()
+    way = paths.shortest_path(entry, first, paths.next_nodes) if first is not entry else ()
     approach = words.short_path([node.id for node in way])
     start = f"Get to node {first.id} by {approach}" if way else "Start at the entry"
     route = frozenset((*_edges_of(way, ()), *_own_edges(subject, goal)))
@@ -104,6 +103,5 @@ def _own_edges(subject: Subject, goal: Goal) -> Sequence[Edge]:
 
 
 def _edges_of(path: Sequence[Node], preferred: Sequence[Edge]) -> list[Edge]:
-    """One edge for each step. Two nodes may be joined by several."""
-    ways = ([edge for edge in node.edges if edge.target is after] for node, after in pairwise(path))
-    return [next((edge for edge in edges if edge in preferred), edges[0]) for edges in ways if edges]
+    """One edge for each step."""
+    return [next((edge for edge in edges if edge in preferred), edges[0]) for edges in paths.steps_along(path) if edges]
