@@ -25,11 +25,7 @@ class HeapWidget(WorkWidget):
     """`scene` is what the step in hand shows. With no test, it opens on one that is made up, if one is needed."""
 
     script = "topics/objects/static/main.js"
-    styles = (
-        "views/widgets/static/explorer/layout.css",
-        "views/widgets/static/explorer/panes.css",
-        "topics/objects/static/heap.css",
-    )
+    styles = (*views.PANE_STYLES, "topics/objects/static/heap.css")
     program_view = traitlets.Dict().tag(sync=True)
     graph_view = traitlets.Dict().tag(sync=True)
     run_view = traitlets.Dict().tag(sync=True)
@@ -37,8 +33,7 @@ class HeapWidget(WorkWidget):
 
     def __init__(self, subject: Subject, test: str, step: int | None = None) -> None:
         self._subject, self._runner = subject, runner_for(subject)
-        plain: View = views.program(subject) | {"nodes": [], "occurrences": [], "anomalies": []}
-        super().__init__(program_view=plain, graph_view={"function": subject.entry})
+        super().__init__(program_view=views.plain_program(subject), graph_view={"function": subject.entry})
         self.set_test(test or next(iter(subject.sample_tests(1)), ""))
         if step is not None:
             self.go_to(step)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
 from itertools import count
-from typing import Any
+from typing import Any, ClassVar
 
 import traitlets
 
@@ -43,6 +43,8 @@ class CoverageWidget(WorkWidget):
 
     Verdicts arrive in the background. `budget` scales the solver's work, and 0 turns it off.
     """
+
+    styles: ClassVar[tuple[str, ...]] = (*views.PANE_STYLES, "views/widgets/static/query/editor.css")
 
     program_view = part()
     graph_view = part()
@@ -214,8 +216,13 @@ class CoverageWidget(WorkWidget):
 
     def _refresh(self) -> None:
         self._search.look_for_bugs(self._counted_runs())
+        coverage, cases = self.coverage, list(self._cases.values())
+        assumed = assumptions.described(self._given, self.subject, len(views.declared(coverage)))
+        solver = views.solver(self._search, coverage, self._budget, self._shows_verdicts)
+        unknown = _WHY_UNKNOWN[solver["state"] if self._shows_verdicts else "hidden"]
         with self.hold_sync():
-            self._publish()
+            self.solver_view = solver | {"assumed": assumed}
+            self._publish(cases, coverage, [case.number for case in self._runs.counted(cases)], unknown)
 
     def _add(self, text: str) -> int:
         """Gives the test's number."""
@@ -246,12 +253,6 @@ class CoverageWidget(WorkWidget):
         self._refresh()
         super()._answered()
 
-    def _publish(self) -> None:
+    def _publish(self, cases: list[ListedTest], coverage: Coverage, numbers: list[int], unknown: str) -> None:
+        """Fills the other views. `numbers` are the coverage's tests', and `unknown` is why a verdict may be lacking."""
         raise NotImplementedError
-
-    def _publish_solver(self, coverage: Coverage) -> str:
-        """Gives the reason why a goal may lack a verdict."""
-        assumed = assumptions.described(self._given, self.subject, len(views.declared(coverage)))
-        solver = views.solver(self._search, coverage, self._budget, self._shows_verdicts)
-        self.solver_view = solver | {"assumed": assumed}
-        return _WHY_UNKNOWN[solver["state"] if self._shows_verdicts else "hidden"]

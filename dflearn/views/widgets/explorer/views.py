@@ -22,6 +22,7 @@ from dflearn.views.widgets.explorer.run_cache import ListedTest, RunCache, RunSu
 
 View = dict[str, Any]
 
+PANE_STYLES = ("views/widgets/static/explorer/layout.css", "views/widgets/static/explorer/panes.css")
 MOST_GOALS = 1_000
 _MOST_OUTPUT = 4_000
 
@@ -73,6 +74,11 @@ def program(subject: Subject) -> View:
         "example": ", ".join(subject.input_blanks) if subject.source else "A path: 1-2-4",
         "footer": f"{words.conventions_used(subject)} {words.left_out(subject)}".strip(),
     }
+
+
+def plain_program(subject: Subject) -> View:
+    """With no blocks, definitions or uses marked in the source."""
+    return program(subject) | {"nodes": [], "occurrences": [], "anomalies": []}
 
 
 def _is_named(subject: Subject, span: Span) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from dflearn.coverage.criteria import Criterion
 from dflearn.coverage.goals import Goal
+from dflearn.coverage.measure import Coverage
 from dflearn.errors import DflearnError
 from dflearn.flow.conventions import Conventions
 from dflearn.flow.node_ids import node_id
@@ -16,7 +17,7 @@ from dflearn.views.widgets import as_code
 from dflearn.views.widgets.explorer import assumptions, focus, hints, stepping, views
 from dflearn.views.widgets.explorer.coverage_widget import FIRST_QUERY, CoverageWidget, part
 from dflearn.views.widgets.explorer.focus import Focus
-from dflearn.views.widgets.explorer.run_cache import RunCache, RunSummary
+from dflearn.views.widgets.explorer.run_cache import ListedTest, RunCache, RunSummary
 from dflearn.views.widgets.explorer.views import View
 from dflearn.views.widgets.work import Entry, Restorers
 
@@ -25,11 +26,6 @@ class Explorer(CoverageWidget):
     """The criterion may be a query."""
 
     script = "views/widgets/static/explorer/main.js"
-    styles = (
-        "views/widgets/static/explorer/layout.css",
-        "views/widgets/static/explorer/panes.css",
-        "views/widgets/static/query/editor.css",
-    )
 
     step_view = part()
 
@@ -176,9 +172,7 @@ class Explorer(CoverageWidget):
         return assumptions.text_of(subject) != assumptions.text_of(self._given)
 
     def _replace(self, subject: Subject) -> None:
-        subject = assumptions.carried(self._given, subject)
-        runs = RunCache(subject, self._runs.choice)
-        self._take(runs)
+        self._take(RunCache(assumptions.carried(self._given, subject), self._runs.choice))
         self._decide()
 
     def _take(self, runs: RunCache) -> None:
@@ -205,9 +199,8 @@ class Explorer(CoverageWidget):
         self._shown = listed[: views.MOST_GOALS]
         self.table_view = views.table(self._runs, listed)
 
-    def _publish(self) -> None:
-        runs, cases, coverage = self._runs, list(self._cases.values()), self.coverage
-        case, pause = self._cases.get(self._selected or 0), self._pause
+    def _publish(self, cases: list[ListedTest], coverage: Coverage, numbers: list[int], unknown: str) -> None:
+        runs, case, pause = self._runs, self._cases.get(self._selected or 0), self._pause
         self.results_view = views.results(runs, cases, coverage, self._shown)
         self.run_view = views.run(runs, case) if case else {}
         met = (
@@ -216,6 +209,5 @@ class Explorer(CoverageWidget):
             else frozenset[Goal]()
         )
         self.step_view = pause.view | {"met": views.mask(self._shown, met)} if pause else {}
-        unknown = self._publish_solver(coverage)
-        numbers, chosen = [case.number for case in runs.counted(cases)], self._focus
+        chosen = self._focus
         self.focus_view = focus.view(self.subject, chosen, coverage, self._shown, numbers, unknown) if chosen else {}

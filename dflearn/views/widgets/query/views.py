@@ -9,7 +9,6 @@ from dflearn.coverage.measure import Coverage, Suite
 from dflearn.fql.query import Query
 from dflearn.ir.analysis.steps import Location, Step
 from dflearn.runtime.trace import Listener
-from dflearn.subject import Subject
 from dflearn.views import words
 from dflearn.views.automaton import extent, markings
 from dflearn.views.run_reports import reason_text, witness_text
@@ -18,12 +17,6 @@ from dflearn.views.widgets.explorer.views import View
 
 _MOST_FILTERS = 200
 _DETAIL_WIDTH = 200
-
-
-def program(subject: Subject) -> View:
-    """The source is plain here: blocks, definitions and uses are the explorer's."""
-    footer = f"A node has the number of its line. {words.left_out(subject)}".strip()
-    return views.program(subject) | {"nodes": [], "occurrences": [], "anomalies": [], "footer": footer}
 
 
 def marks(parts: Iterable[Step | Location]) -> View:

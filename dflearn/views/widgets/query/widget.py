@@ -26,12 +26,7 @@ class QueryWidget(CoverageWidget):
     """It always has a good query: the last one. The browser keeps what is being typed."""
 
     script = "views/widgets/static/query/main.js"
-    styles = (
-        "views/widgets/static/explorer/layout.css",
-        "views/widgets/static/explorer/panes.css",
-        "views/widgets/static/query/editor.css",
-        "views/widgets/static/query/query.css",
-    )
+    styles = (*CoverageWidget.styles, "views/widgets/static/query/query.css")
 
     query_view = part()
     suite_view = part()
@@ -44,7 +39,8 @@ class QueryWidget(CoverageWidget):
         self._dot = ""
         self._suite: tuple[VerdictCache, Suite] | None = None
         self._improving: VerdictCache | None = None
-        self.program_view = views.program(self.subject)
+        footer = f"A node has the number of its line. {words.left_out(self.subject)}".strip()
+        self.program_view = shared.plain_program(self.subject) | {"footer": footer}
         self._add_given(tests)
         self.set_query(text)
 
@@ -97,7 +93,7 @@ class QueryWidget(CoverageWidget):
             self._add(test)
 
     def on_remove_test(self, number: int) -> None:
-        if self._cases.pop(number, None) and self._is_selected(number):
+        if self._cases.pop(number, None) and isinstance(self._selected, ListedTest) and self._selected.number == number:
             self._select(None)
 
     def on_select_test(self, number: int | None) -> None:
@@ -120,9 +116,6 @@ class QueryWidget(CoverageWidget):
 
     def _code(self) -> str:
         return as_code.opening(self.subject, "query", self.text, self.tests)
-
-    def _is_selected(self, number: int) -> bool:
-        return isinstance(self._selected, ListedTest) and self._selected.number == number
 
     def _select(self, chosen: Goal | ListedTest | None) -> None:
         self._selected = chosen
@@ -159,12 +152,9 @@ class QueryWidget(CoverageWidget):
             self._suite = cache, (yield from cache.generating((), self._budget))
             self._improving = None
 
-    def _publish(self) -> None:
-        runs, cases, coverage = self._runs, list(self._cases.values()), self.coverage
-        numbers = [case.number for case in runs.counted(cases)]
+    def _publish(self, cases: list[ListedTest], coverage: Coverage, numbers: list[int], unknown: str) -> None:
         details = [views.detail(coverage, goal, numbers) for goal in self._shown]
-        self.results_view = shared.results(runs, cases, coverage, self._shown) | {"details": details}
-        unknown = self._publish_solver(coverage)
+        self.results_view = shared.results(self._runs, cases, coverage, self._shown) | {"details": details}
         if found := self._found_suite():
             self.suite_view = views.suite(found, coverage)
         else:
