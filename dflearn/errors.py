@@ -21,3 +21,9 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     by_lower_case = {candidate.lower(): candidate for candidate in known}
     close = get_close_matches(name.lower(), by_lower_case, n=1, cutoff=0.7)
     return f" Did you mean '{by_lower_case[close[0]]}'?" if close else ""
+
+
+def check_format(what: object, found: object, ours: int) -> None:
+    """Refuses what another version of dflearn stored."""
+    if found != ours:
+        raise DflearnError(f"{what} has format {found}, and this dflearn reads {ours}. Upgrade dflearn.")

@@ -48,9 +48,9 @@ def _lines(what: str, total: int) -> Callable[..., object]:
     return advance
 
 
-def tracked(what: str, items: Collection[T]) -> Iterator[T]:
+def tracked(what: str, items: Collection[T], logged: bool = False) -> Iterator[T]:
     """The items, with `progress` shown as they are used."""
-    with progress(what, len(items)) as advance:
+    with progress(what, len(items), logged) as advance:
         for item in items:
             yield item
             advance()

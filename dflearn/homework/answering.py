@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from dflearn.errors import DflearnError, suggestion
+from dflearn.errors import DflearnError, check_format, suggestion
 from dflearn.homework.answers import FORMAT, after_magic, answer_cell, answers_in
 
 if TYPE_CHECKING:
@@ -44,8 +44,7 @@ _posed: dict[str, Posed] = {}
 
 def handout(format: int, programs: Mapping[str, Any], questions: Mapping[str, Any], **_later: object) -> None:
     """Called by the setup cell of a notebook that `dflearn assign` wrote."""
-    if format != FORMAT:
-        raise DflearnError(f"This handout has format {format}, and this dflearn reads {FORMAT}. Upgrade dflearn.")
+    check_format("This handout", format, FORMAT)
     _posed.clear()
     for id, item in questions.items():
         program = dict(programs[item["program"]])

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from dflearn.files import with_plain_line_ends
+
 _PREAMBLE = re.compile(r"(?:[\s\ufeff\u200b]|#[^\n]*|```\w*)*")
 """Comments above an answer, and the fence of a Markdown cell."""
 _MAGIC = r"%%[ \t]*answer[^\S\n]+"
@@ -48,7 +50,7 @@ def answers_in(cell: str) -> list[tuple[str, str]]:
 
     The cell may be code or have become Markdown. Anything but a comment after the id is part of the answer.
     """
-    if not _opening(cell := _plain(cell)):
+    if not _opening(cell := with_plain_line_ends(cell)):
         return []
     openings = filter(None, map(_opening, _NEXT_ANSWER.split(cell)))
     return [(found["id"], _answer(found.string[found.end() :])) for found in openings]
@@ -56,11 +58,7 @@ def answers_in(cell: str) -> list[tuple[str, str]]:
 
 def after_magic(cell: str) -> str | None:
     """An answer cell from its id on, which is what IPython hands to a magic. None for any other cell."""
-    return found.string[found.start("id") :] if (found := _opening(_plain(cell))) else None
-
-
-def _plain(cell: str) -> str:
-    return cell.replace("\r\n", "\n").replace("\r", "\n")
+    return found.string[found.start("id") :] if (found := _opening(with_plain_line_ends(cell))) else None
 
 
 def _opening(cell: str) -> re.Match[str] | None:

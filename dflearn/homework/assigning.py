@@ -8,7 +8,7 @@ from dflearn.files.names import FORBIDDEN_CHARACTER, RESERVED_BY_WINDOWS
 from dflearn.homework.handout.notebook import handout, notebook
 from dflearn.homework.key import FILE_NAME, Key, Student, Variant, identity
 from dflearn.homework.marking import mark, read_answers
-from dflearn.progress import progress
+from dflearn.progress import tracked
 
 KEY_FILE = f"instructor/{FILE_NAME}"
 _FOLDER_BYTES = 100
@@ -28,14 +28,12 @@ def files_for(key: Key) -> dict[str, bytes]:
     def made(variant: Variant, student: str = "", solved: bool = False) -> bytes:
         return notebook(handout(key.name, key.title, key.instructions, variant, student, solved))
 
-    with progress("Writing and checking notebooks", len(key.variants), logged=True) as advance:
-        for variant in key.variants.values():
-            solution = made(variant, solved=True)
-            _check(variant, solution, solved=True)
-            _check(variant, made(variant), solved=False)
-            name = f"{key.name}-{variant.id}" if key.students else key.name
-            files[f"instructor/{name}.ipynb"] = solution
-            advance()
+    for variant in tracked("Writing and checking notebooks", key.variants.values(), logged=True):
+        solution = made(variant, solved=True)
+        _check(variant, solution, solved=True)
+        _check(variant, made(variant), solved=False)
+        name = f"{key.name}-{variant.id}" if key.students else key.name
+        files[f"instructor/{name}.ipynb"] = solution
     if not key.students:
         files[f"student/{key.name}.ipynb"] = made(key.first_variant)
     for student, folder in zip(key.students, _folders(key.students), strict=True):

@@ -12,7 +12,7 @@ from dflearn.homework.variants.choosing import COUNT, by_id, drawn, letters, ver
 from dflearn.homework.variants.origins import InferredOrigin, Origin
 from dflearn.homework.variants.pins import pins_of
 from dflearn.homework.variants.refitting import Refitter
-from dflearn.progress import progress
+from dflearn.progress import tracked
 
 
 @dataclass(frozen=True)
@@ -56,8 +56,7 @@ def deal_exam(assignment: Assignment, count: int | None, seed: int | None, earli
     if earlier and earlier.seed == seed:
         made += _refitted(Origin(assignment, earlier), list(earlier.variants.values())[1:count], search, exam=True)
     if len(made) < count:
-        with progress("Making versions", count - 1, logged=True) as advance:
-            made += versions(assignment, search, advance, count=count - 1, exam=True)[len(made) - 1 :]
+        made += versions(assignment, search, count=count - 1, exam=True)[len(made) - 1 :]
     key = replace(_key(assignment, made), written=assignment.base, seed=seed)
     if earlier is None:
         return Deal(key)
@@ -129,8 +128,7 @@ def _key(assignment: Assignment, variants: Sequence[Variant], students: Sequence
 
 def _pool(assignment: Assignment, seed: int, size: int) -> list[Variant]:
     """Where the pins leave fewer than two variants, the assignment as it is written is one too."""
-    with progress("Making variants", size, logged=True) as advance:
-        pool = versions(assignment, _seed(assignment.name, seed), advance, count=size)
+    pool = versions(assignment, _seed(assignment.name, seed), count=size)
     return pool if len(pool) > 1 else [*pool, assignment.base]
 
 
@@ -168,12 +166,8 @@ def _why_afresh(origin: Origin, roster: Sequence[Student], seed: int, pool_size:
 
 
 def _refitted(origin: Origin, dealt: Sequence[Variant], seed: str, exam: bool = False) -> list[Variant]:
-    refitter, variants = Refitter(origin, seed, exam), []
-    with progress("Checking what was handed out", len(dealt), logged=True) as advance:
-        for variant in dealt:
-            variants.append(refitter.refitted(variant))
-            advance()
-    return variants
+    refitter = Refitter(origin, seed, exam)
+    return [refitter.refitted(variant) for variant in tracked("Checking what was handed out", dealt, logged=True)]
 
 
 def _continued(origin: Origin, roster: Sequence[Student], seed: int, pool_size: int | None) -> Key:

@@ -9,7 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from dflearn.errors import DflearnError
+from dflearn.errors import DflearnError, check_format
 from dflearn.files import read_bytes
 from dflearn.files.publishing import recover
 from dflearn.flow.conventions import Conventions
@@ -233,8 +233,7 @@ class Key:
         """Reads what `encoded` gave. `file` is for messages."""
         try:
             data = json.loads(content)
-            if data["format"] != FORMAT:
-                raise DflearnError(f"{file} has format {data['format']}, and this dflearn reads {FORMAT}. Upgrade it.")
+            check_format(file, data["format"], FORMAT)
             return cls(
                 data["name"],
                 data["title"],

@@ -13,7 +13,7 @@ from dflearn.errors import DflearnError, suggestion
 from dflearn.files import read_text
 from dflearn.homework.assignment.programs import CONVENTIONS, conventions_in, read_program, text_of_file
 from dflearn.homework.key import Item, ProgramText, Variant
-from dflearn.progress import progress
+from dflearn.progress import tracked
 from dflearn.questions import Question, kind_named
 from dflearn.questions.fields import REQUIRED, BadField, Fields, written_fields
 from dflearn.questions.inputs import ONLY_DIRECT, AdequateSuite
@@ -71,11 +71,9 @@ def read_assignment(path: Path, whole_lines: Collection[str] = ()) -> Assignment
     fixed = {name for name, table in tables.items() if not table.get("vary", bool, True)}
     questions = _question_tables(top)
     items: list[Item] = []
-    with progress("Computing keys", len(questions), logged=True) as advance:
-        for id, table in questions.items():
-            in_view = items[-1].program if items else next(iter(programs))
-            items.append(_item(id, table, programs, in_view, path.parent))
-            advance()
+    for id, table in tracked("Computing keys", questions.items(), logged=True):
+        in_view = items[-1].program if items else next(iter(programs))
+        items.append(_item(id, table, programs, in_view, path.parent))
 
     used = {item.program: programs[item.program] for item in items}
     base = Variant(BASE_VARIANT, used, tuple(items))

@@ -9,7 +9,7 @@ from dataclasses import asdict
 from itertools import chain
 from pathlib import Path
 
-from dflearn.errors import DflearnError
+from dflearn.errors import DflearnError, check_format
 from dflearn.homework.answering import last_answer
 from dflearn.homework.key import FORMAT, Item, ProgramText, Variant
 from dflearn.homework.marking import mark
@@ -43,8 +43,7 @@ def points_by_source(label: str, out_of: float, exported_to: str) -> float:
 def points(package: str, out_of: float | None = None) -> float:
     """Prints the feedback, and gives a plain float from 0 to `out_of`, which defaults to the question's points."""
     data = json.loads(zlib.decompress(b64decode(package)))
-    if data["format"] != FORMAT:
-        raise DflearnError(f"This test has format {data['format']}, and this dflearn reads {FORMAT}. Upgrade it.")
+    check_format("This test", data["format"], FORMAT)
     program = ProgramText.from_json(data["program"])
     item = Item(**data["item"] | ({} if out_of is None else {"points": out_of}))
     # Anything on stderr makes nbgrader give zero.

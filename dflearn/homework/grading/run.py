@@ -18,7 +18,7 @@ from dflearn.homework.results.result import Status
 from dflearn.homework.results.storage import Score, StoredResults
 from dflearn.homework.submissions.files import entries
 from dflearn.homework.submissions.gathering import gather, with_folder_name
-from dflearn.progress import progress
+from dflearn.progress import tracked
 
 
 @dataclass(frozen=True)
@@ -71,11 +71,8 @@ def _graded(key: Key, path: Path, folder: Path, earlier: EarlierResults) -> tupl
         if not (new := {entry for submission in present for entry in submission.entries}):
             raise DflearnError(f"There are no submissions in {path}.")
         stale = [each.student for each in present if earlier.is_superseded(each)]
-        submissions, graded = earlier.joined(present, nameless), {}
-        with progress("Grading", len(submissions), logged=True) as advance:
-            for submission in submissions:
-                graded[submission.student] = earlier.graded(submission)
-                advance()
+        submissions = earlier.joined(present, nameless)
+        graded = {each.student: earlier.graded(each) for each in tracked("Grading", submissions, logged=True)}
         graded = earlier.completed(graded)
     in_order = [graded[student] for student in sorted(graded, key=lambda each: (identity(each), each))]
     kept = [r.student for r, _ in in_order if r.trouble != Status.MISSING and new.isdisjoint(r.submission.entries)]
@@ -104,10 +101,8 @@ def _written(
         files.add(manual_marks.FILE_NAME, marks.encoded())
         files.add(storage.GRADES, stored.grades())
         files.add(archive.FILE_NAME, archive.encoded({result.student: work for result, work in graded}))
-        with progress("Writing feedback", len(results), logged=True) as advance:
-            for result in results:
-                files.add(pages[result.student], student_page.page(key, result, release).encode())
-                advance()
+        for result in tracked("Writing feedback", results, logged=True):
+            files.add(pages[result.student], student_page.page(key, result, release).encode())
         files.add(class_report.FILE_NAME, class_report.page(key, results, pages, changes, warnings).encode())
         stored = replace(stored, files=dict(files.digests))
         files.add(storage.FILE_NAME, stored.encoded())

@@ -10,7 +10,7 @@ from io import BytesIO
 from sys import intern
 from typing import Any
 
-from dflearn.errors import DflearnError
+from dflearn.errors import DflearnError, check_format
 from dflearn.files import decode
 from dflearn.files.publishing import digest
 from dflearn.homework.results.old_pages import OldPage
@@ -107,8 +107,7 @@ def encoded(archive: dict[str, Work]) -> bytes:
 def parsed(content: bytes) -> dict[str, Work]:
     """Each student's work. `content` must be as `encoded` gave it."""
     data = json.loads(content)
-    if (format := data[_FORMAT_FIELD]) != FORMAT:
-        raise DflearnError(f"{FILE_NAME} has format {format}, and this dflearn reads {FORMAT}. Upgrade it.")
+    check_format(FILE_NAME, data[_FORMAT_FIELD], FORMAT)
 
     def file_of(file: dict[str, Any]) -> ArchivedFile:
         numbers = file.pop("cells")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from dflearn.errors import DflearnError
+from dflearn.errors import DflearnError, check_format
 from dflearn.files.publishing import recover
 from dflearn.files.tables import for_spreadsheet
 from dflearn.homework.results.result import Result, Status, number
@@ -55,8 +55,7 @@ class StoredResults:
         recover(folder)
         try:
             data = json.loads((path := folder / FILE_NAME).read_bytes())
-            if (format := data.pop("dflearn_results_format")) != FORMAT:
-                raise DflearnError(f"{path} has format {format}, and this dflearn reads {FORMAT}. Upgrade it.")
+            check_format(path, data.pop("dflearn_results_format"), FORMAT)
             return cls(**data | {"students": [Score(**row) for row in data["students"]], "files": dict(data["files"])})
         except (FileNotFoundError, NotADirectoryError):
             return None

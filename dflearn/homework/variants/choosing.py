@@ -1,6 +1,6 @@
 """Versions of an assignment whose answers differ, and which student gets which. docs/homework.md explains them."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from hashlib import sha256
 from itertools import count as counting
@@ -12,19 +12,13 @@ from dflearn.homework.assignment.reading import BASE_VARIANT, Assignment
 from dflearn.homework.key import Variant, identity
 from dflearn.homework.variants.family import Family, Part
 from dflearn.homework.variants.pins import pins_of, required_pins
+from dflearn.progress import tracked
 
 COUNT, MOST = 32, 200
 
 
-def versions(
-    assignment: Assignment,
-    seed: str,
-    progress: Callable[[], object] = lambda: None,
-    *,
-    count: int = COUNT,
-    exam: bool = False,
-) -> list[Variant]:
-    """Up to `count` variants that differ from the base and from each other. `progress` is called for each.
+def versions(assignment: Assignment, seed: str, *, count: int = COUNT, exam: bool = False) -> list[Variant]:
+    """Up to `count` variants that differ from the base and from each other.
 
     Fewer than two is an error, unless a program was pinned without the instructor asking for it.
     """
@@ -32,11 +26,11 @@ def versions(
         raise DflearnError(f"The number of variants must be from 1 to {MOST}, not {count}.")
     families = families_of(assignment, seed, exam)
     pool: list[Variant] = []
-    for number, id in enumerate(islice(letters(), count)):
+    ids = list(islice(letters(), count))
+    for number, id in enumerate(tracked("Making versions" if exam else "Making variants", ids, logged=True)):
         if not any(family.reaches(number + 1) for family in families):
             break
         pool.append(assembled(assignment.base, id, {family.name: family.part(number) for family in families}))
-        progress()
     if len(pool) < min(count, 2) and pins_of(assignment).programs == required_pins(assignment).programs:
         raise DflearnError(
             "No variants could be found whose answers really differ."

@@ -20,7 +20,7 @@ class Origin:
 
     def __init__(self, assignment: Assignment, earlier: Key) -> None:
         self.assignment, self.earlier, self.base = assignment, earlier, assignment.base
-        self._any = next(iter(earlier.variants.values()))
+        self._any = earlier.first_variant
 
     def earlier_name(self, name: str) -> str | None:
         """A renamed program is known by its questions."""

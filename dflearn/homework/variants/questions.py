@@ -12,7 +12,7 @@ from dflearn.questions import Question, UnreadableAnswer, thaw
 from dflearn.questions.faults import ExposeFaults
 from dflearn.questions.inputs import AdequateSuite
 from dflearn.questions.occurrences import Count
-from dflearn.questions.question import shuffled
+from dflearn.questions.question import askable, shuffled
 
 Fields = dict[str, Any]
 _PLACES = ("var", "node", "definition", "use", "to", "path", "pair")
@@ -24,13 +24,8 @@ def alternatives(base: Question, draft: Draft, random: Random, is_fixed: bool) -
     """Questions about the draft. A fixed question has at most one: the same words, with the key worked out again."""
     written = _written(base)
     changes = [{}] if is_fixed else islice(_changes(base, written, draft, random), _TRIES)
-    for change in changes:
-        try:
-            question = _asked(base, written | change, draft, is_fixed)
-        except DflearnError:
-            continue
-        if is_as_hard(question, base):
-            yield question
+    asked = askable(lambda change: _asked(base, written | change, draft, is_fixed), changes)
+    return (question for question in asked if is_as_hard(question, base))
 
 
 def as_written(base: Question, draft: Draft, is_fixed: bool) -> Question | None:

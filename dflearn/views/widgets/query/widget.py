@@ -1,6 +1,5 @@
 """The query widget's state, and its answers to the browser."""
 
-import re
 from collections.abc import Iterable
 from functools import partial
 
@@ -10,6 +9,7 @@ from dflearn.coverage.verdicts import Blocked, Infeasible
 from dflearn.errors import DflearnError
 from dflearn.feasibility.verdict_cache import VerdictCache
 from dflearn.feasibility.work import Steps
+from dflearn.files import with_plain_line_ends
 from dflearn.subject import Subject
 from dflearn.views import html, run_reports, words
 from dflearn.views.automaton import AutomatonFigure
@@ -56,7 +56,7 @@ class QueryWidget(CoverageWidget):
         return None if found is None else [run.trace.test for run in found.runs]
 
     def _choose_query(self, text: str) -> None:
-        text = re.sub("\r\n?", "\n", text)
+        text = with_plain_line_ends(text)
         query = self.subject.query(text)
         self._runs.choose(text)
         self._query, self._wants_suite = query, False
