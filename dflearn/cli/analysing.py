@@ -7,7 +7,7 @@ import click
 from dflearn import limits
 from dflearn.cli import json_forms
 from dflearn.cli.common import FILE, as_json, print_json, print_result, program_command
-from dflearn.cli.options import gathered, solver_options, test_options
+from dflearn.cli.options import solver_options, test_options
 from dflearn.coverage.goals import PairGoal
 from dflearn.program.program import Program
 
@@ -76,17 +76,15 @@ def draw(
     blank: bool,
     spanning: bool,
     query: str | None,
-    test: tuple[str, ...],
-    tests: tuple[Path, ...],
+    tests: list[str] | None,
 ) -> None:
     """Draw FILE's def-use graph. With tests, mark what they reach."""
     if query is not None:
-        if blank or spanning or test or tests:
+        if blank or spanning or tests is not None:
             raise click.UsageError("--query draws the automaton, which takes no --blank, --spanning or tests.")
         program.automaton(query, output, function=only, monochrome=monochrome)
         return
     if spanning:
         program.spanning().draw(output, function=only, monochrome=monochrome)
         return
-    suite = gathered(program, test, tests) if test or tests else None
-    program.draw(output, function=only, tests=suite, monochrome=monochrome, blank=blank)
+    program.draw(output, function=only, tests=tests, monochrome=monochrome, blank=blank)

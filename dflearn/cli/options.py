@@ -24,14 +24,17 @@ steps_option = click.option(
 
 
 def test_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The command gets `tests`: those in the files and then those written out, or None if neither option is given."""
+
+    @wraps(command)
+    def gathering(program: Program, test: tuple[str, ...], tests: tuple[Path, ...], **options: Any) -> None:
+        read = (each for file in tests for each in program.read_tests(file, options.get("steps", limits.STEPS)))
+        command(program, tests=[*read, *test] if test or tests else None, **options)
+
     one = click.option("--test", "-t", multiple=True, metavar="TEST", help='Such as "x=5, y=-1". May be repeated.')
     kinds = "A file with a test on each line, a CSV, or a Test-Comp zip."
     many = click.option("--tests", type=FILE, multiple=True, help=kinds)
-    return one(many(command))
-
-
-def gathered(program: Program, texts: tuple[str, ...], files: tuple[Path, ...], steps: int = limits.STEPS) -> list[str]:
-    return [*(test for file in files for test in program.read_tests(file, steps)), *texts]
+    return one(many(gathering))
 
 
 def solver_options(command: Callable[..., None]) -> Callable[..., None]:

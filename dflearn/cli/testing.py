@@ -9,15 +9,7 @@ import click
 
 from dflearn.cli import json_forms
 from dflearn.cli.common import FILE, as_json, print_result, program_command
-from dflearn.cli.options import (
-    BELOW_THE_MARK,
-    check_mark,
-    gathered,
-    percentage,
-    solver_options,
-    steps_option,
-    test_options,
-)
+from dflearn.cli.options import BELOW_THE_MARK, check_mark, percentage, solver_options, steps_option, test_options
 from dflearn.coverage.criteria import CRITERIA
 from dflearn.program.program import Program
 from dflearn.program.results import Report
@@ -61,14 +53,13 @@ def _suite_command(method: Callable[..., Report], help: str) -> None:
     @solver_options
     def command(
         program: Program,
-        test: tuple[str, ...],
-        tests: tuple[Path, ...],
+        tests: list[str] | None,
         fail_under: Fraction | None,
         output: Path | None,
         as_json: bool,
         **options: Any,
     ) -> None:
-        report = method(program, tests=gathered(program, test, tests, options["steps"]), **options)
+        report = method(program, tests=tests or (), **options)
         if output:
             report.save(output)
         print_result(report, as_json, json_forms.coverage)

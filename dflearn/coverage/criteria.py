@@ -122,9 +122,8 @@ def _listed(kind: str, found: Iterable[Path]) -> tuple[Path, ...]:
 def _tour(path: Path) -> PathGoal:
     name = f"{path} for {path.var}" if path.var else str(path)
     spans = tuple(span for node in path.nodes for span in node.spans)
-    return PathGoal(
-        name, f"tour the path {name}", path.nodes, paths.edges_along(path.nodes), spans, path, sidetrips=False
-    )
+    edges = paths.edges_along(path.nodes)
+    return PathGoal(name, f"tour the path {name}", path.nodes, edges, spans, path, sidetrips=False)
 
 
 def _tours(kind: str, found: Iterable[Path]) -> Iterator[Goal]:

@@ -10,6 +10,7 @@ from dflearn.errors import DflearnError, suggestion
 from dflearn.program.loading import parse
 from dflearn.program.program import Program
 from dflearn.program.results import Report
+from dflearn.views.words import joined
 
 if TYPE_CHECKING:
     import click
@@ -21,10 +22,10 @@ def register(shell: Any) -> None:
 
         The cell is a program. It is drawn, and kept in the variable NAME, or else in `program`.
         """
-        options = _program_options(line)
+        from dflearn.program.options import PROGRAM_OPTIONS
+
+        options = _options("%%dflearn", "program", line, ["explore", "quiet"], PROGRAM_OPTIONS)
         name, explore, quiet = options.pop("name"), options.pop("explore"), options.pop("quiet")
-        if explore and quiet:
-            raise DflearnError("%%dflearn: Give only one of --explore and --quiet.")
         program = shell.user_ns[name] = parse(cell, **options)
         return program.explore() if explore else None if quiet else program
 
@@ -34,7 +35,10 @@ def register(shell: Any) -> None:
         The cell is a query about the program in the variable PROGRAM, or else in `program`. It opens in the query
         widget. --report gives a still figure and report, and --generate the same with a smallest suite.
         """
-        options = _query_options(line)
+        import click
+
+        own = [click.Option(["--tests"]), click.Option(["--budget"], type=float, default=1.0)]
+        options = _options("%%fql", "query", line, ["report", "generate", "explore"], own)
         program, budget = _program(shell.user_ns, options["name"]), options["budget"]
         tests = () if options["tests"] is None else _tests(shell.user_ns, options["tests"])
         if options["explore"]:
@@ -51,24 +55,8 @@ def register(shell: Any) -> None:
         shell.register_magic_function(magic, "cell")
 
 
-def _program_options(line: str) -> dict[str, Any]:
-    from dflearn.program.options import PROGRAM_OPTIONS
-
-    return _options("%%dflearn", "program", line, ["explore", "quiet"], PROGRAM_OPTIONS)
-
-
-def _query_options(line: str) -> dict[str, Any]:
-    import click
-
-    views = ["report", "generate", "explore"]
-    own = [click.Option(["--tests"]), click.Option(["--budget"], type=float, default=1.0)]
-    options = _options("%%fql", "query", line, views, own)
-    if sum(options[view] for view in views) > 1:
-        raise DflearnError("%%fql: Give only one of --report, --generate and --explore.")
-    return options
-
-
 def _options(magic: str, content: str, line: str, flags: list[str], own: "Iterable[click.Option]") -> dict[str, Any]:
+    """Reads a magic's line: a variable's name, at most one of the `flags`, and its `own` options."""
     import click
 
     name = click.Argument(["name"], default="program")
@@ -81,6 +69,8 @@ def _options(magic: str, content: str, line: str, flags: list[str], own: "Iterab
         raise DflearnError(f"{magic}: {cause} The {content} starts on the next line.") from None
     if not options["name"].isidentifier() or iskeyword(options["name"]):
         raise DflearnError(f"{magic}: '{options['name']}' cannot be the name of a Python variable.")
+    if sum(options[flag] for flag in flags) > 1:
+        raise DflearnError(f"{magic}: Give only one of {joined((f'--{flag}' for flag in flags), 'and')}.")
     return options
 
 

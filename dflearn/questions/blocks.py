@@ -67,7 +67,7 @@ _BLOCKS = Notation(
 
 class BasicBlocks(SetQuestion[Lines]):
     kind = "blocks"
-    shows_graph, multiline, on_request = False, True, True
+    hides_graph, multiline, on_request = True, True, True
     notation = _BLOCKS
     choices = ()
 

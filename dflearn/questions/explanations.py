@@ -111,11 +111,8 @@ def why_not_reaching(flow: DataFlow, var: str, definition: int, targets: Sequenc
 def why_not_covered(flow: DataFlow, pair: Pair, runs: Sequence[Run], whose: str = "your") -> Explanation:
     """What these runs do in place of covering the pair. It says nothing of other runs. A lone run's path is shown."""
     traces = [run.trace for run in runs]
-    if len(runs) > 1:
-        text = f"In {whose} tests, {_what_happens(flow, pair, traces)}."
-    else:
-        text = f"In {whose} test, {_what_happens(flow, pair, traces)}. It takes the path {short_path(runs[0].path)}."
-    return text, Marks.over(traces)
+    noun, path = ("tests", "") if len(runs) > 1 else ("test", f" It takes the path {short_path(runs[0].path)}.")
+    return f"In {whose} {noun}, {_what_happens(flow, pair, traces)}.{path}", Marks.over(traces)
 
 
 def _what_happens(flow: DataFlow, pair: Pair, traces: Sequence[Trace]) -> str:

@@ -46,7 +46,8 @@ class Question(ABC):
     """Whether the def and use sets in the graph would give the answer away."""
     shows_program: ClassVar[bool] = True
     """False if the question may have no program worth drawing."""
-    shows_graph: ClassVar[bool] = True
+    hides_graph: ClassVar[bool] = False
+    """Whether the graph would give the answer away."""
     multiline: ClassVar[bool] = False
     """Whether an answer's line breaks matter."""
     by_hand: ClassVar[bool] = False
@@ -168,11 +169,6 @@ class Question(ABC):
     def told(self) -> Key:
         """The part of the key that the prompt shows anyway, and that `check` needs where the rest is hidden."""
         return {}
-
-    @property
-    def hides_graph(self) -> bool:
-        """Whether the graph would give the answer away."""
-        return self.shows_program and not self.shows_graph
 
     @property
     def function(self) -> str | None:

@@ -36,7 +36,7 @@ class Choice(Question):
     explanation: str = ""
 
     kind = "choice"
-    shows_program, shows_graph, on_request = False, False, True
+    shows_program, on_request = False, True
     secret_fields = ("correct", "explanation")
 
     def __post_init__(self) -> None:
@@ -192,7 +192,7 @@ class FreeText(Question):
     ask: str = ""
 
     kind = "text"
-    shows_program, shows_graph, on_request = False, False, True
+    shows_program, on_request = False, True
     multiline, by_hand = True, True
     secret_fields = ("model",)
     hint = "Write a few sentences."

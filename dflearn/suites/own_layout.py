@@ -38,7 +38,7 @@ def in_own_layout(subject: Subject, tests: Sequence[str], path: Path) -> str | N
     traces = [subject.runner.run(test, limits.STEPS) for test in tests]
     rows = list(_rows(subject, model, alike, traces))
     text = tables.written(rows, model.separator) if model.separator else "".join(f"{' '.join(row)}\n" for row in rows)
-    if (cause := difference(subject, path, text, traces, limits.STEPS)) and replaced:
+    if (cause := difference(subject, path, text, traces)) and replaced:
         raise DflearnError(f"The tests do not fit the layout of {path}, so save them under another name. {cause}")
     return None if cause else text
 
@@ -111,7 +111,7 @@ def _body(subject: Subject, model: Sheet, own: Listed | None, trace: Trace, numb
 
 def _table(subject: Subject, model: Sheet, own: list[Listed | None], traces: list[Trace]) -> Rows:
     """The header, and a row for each test. What a run gives is added only where nobody wrote what they expect."""
-    made_header, *made = by_input(subject, traces, limits.STEPS) or [[] for _ in range(len(traces) + 1)]
+    made_header, *made = by_input(subject, traces) or [[] for _ in range(len(traces) + 1)]
     headers = [_header(sheet) for sheet in dict.fromkeys([model, *(test.sheet for test in own if test is not None)])]
     titles: Cells = {}
     for header in headers:

@@ -24,23 +24,23 @@ _LONGEST_CELL = 32_000
 Rows = list[list[str]]
 
 
-def to_csv(subject: Subject, tests: Sequence[str], steps: int = limits.STEPS) -> str:
+def to_csv(subject: Subject, tests: Sequence[str]) -> str:
     """A column for each input or, where that cannot say what the tests do, one `test` column."""
-    traces = [subject.runner.run(test, steps) for test in within_limit(tests)]
+    traces = [subject.runner.run(test, limits.STEPS) for test in within_limit(tests)]
     for layout in (by_input, _by_test):
-        if (rows := layout(subject, traces, steps)) is None:
+        if (rows := layout(subject, traces)) is None:
             continue
-        if (cause := difference(subject, Path("tests.csv"), text := tables.written(rows), traces, steps)) is None:
+        if (cause := difference(subject, Path("tests.csv"), text := tables.written(rows), traces)) is None:
             return text
     raise DflearnError(f"These tests cannot be exported as a table that reads back. {cause}")
 
 
-def by_input(subject: Subject, traces: list[Trace], steps: int) -> Rows | None:
+def by_input(subject: Subject, traces: list[Trace]) -> Rows | None:
     """An input that needs several cells, as an array that is read twice does, has several columns."""
     runner = subject.runner
     if not isinstance(runner, Runner) or runner.executable.interface.takes_arguments:
         return None
-    tests = [_cells(runner, trace.test, steps) for trace in traces]
+    tests = [_cells(runner, trace.test) for trace in traces]
     names = dict.fromkeys([*subject.input_names, "stdin"])
     if any(cells.keys() - names.keys() for cells in tests):
         return None
@@ -51,9 +51,9 @@ def by_input(subject: Subject, traces: list[Trace], steps: int) -> Rows | None:
     return [[*row, *expected] for row, expected in zip([header, *rows], _expected(traces), strict=True)]
 
 
-def _cells(runner: Runner, test: str, steps: int) -> dict[str, list[str]]:
+def _cells(runner: Runner, test: str) -> dict[str, list[str]]:
     """A test's values, under the name of the input that took each. Those of repeated reads form one list."""
-    inputs = runner.execute(test, steps).inputs
+    inputs = runner.execute(test, limits.STEPS).inputs
     taken = [read.source.named(read.name) for read in inputs.reads if read.source]
     whole = {read.name for read in inputs.reads if read.whole}
     by_name: dict[str, list[InputValue]] = defaultdict(list)
@@ -71,7 +71,7 @@ def _cells(runner: Runner, test: str, steps: int) -> dict[str, list[str]]:
     return cells
 
 
-def _by_test(subject: Subject, traces: list[Trace], steps: int) -> Rows:
+def _by_test(subject: Subject, traces: list[Trace]) -> Rows:
     return [["test"], *(row for number, trace in enumerate(traces, 1) for row in labelled(subject, trace, number))]
 
 
@@ -133,16 +133,15 @@ def as_text(text: str) -> str:
     return f"'{text}" if re.match(_FORMULA, text) and not _NUMBER.fullmatch(text) else text
 
 
-def difference(subject: Subject, path: Path, text: str, traces: list[Trace], steps: int) -> str | None:
+def difference(subject: Subject, path: Path, text: str, traces: list[Trace]) -> str | None:
     """Why the text, in a file of that name, does not stand for these runs, if it does not."""
     try:
         tests = parse_sheet(path, text, subject.input_names).tests.values()
-        again = [
-            _behaviour(subject.runner.run(test, steps)) for line in tests for test in separated(line, subject.runner)
-        ]
+        again = [subject.runner.run(test, limits.STEPS) for line in tests for test in separated(line, subject.runner)]
     except DflearnError as error:
         return str(error)
-    return None if again == list(map(_behaviour, traces)) else "They would not run as they do now."
+    is_same = list(map(_behaviour, again)) == list(map(_behaviour, traces))
+    return None if is_same else "They would not run as they do now."
 
 
 def _behaviour(trace: Trace) -> tuple[object, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from dflearn.flow.data_flow import Definition
-from dflearn.flow.graph import Access, Node
+from dflearn.flow.graph import Access
 from dflearn.flow.pairs import Pair, Row, rows
 from dflearn.flow.paths import Listing
 from dflearn.subject import Subject
@@ -41,16 +41,12 @@ def blocks(subject: Subject) -> Document:
             "" if by_line else words.ranges(node.lines),
             tuple(words.clipped(line, _CODE_WIDTH) for line in node.code),
             *map(set_text, (node.defs, node.c_uses, node.p_uses)),
-            _next(node),
+            ", ".join(str(edge.target.id) for edge in node.edges) or "exit",
         )
         for node in subject.flow.nodes
     )
     title = "Statements" if by_line else "Basic blocks" if subject.source else "Nodes"
     return document(subject, title, [Table.of(columns, found)])
-
-
-def _next(node: Node) -> str:
-    return ", ".join(str(edge.target.id) for edge in node.edges) or "exit"
 
 
 def pairs(subject: Subject, pairs: Iterable[Pair], title: str = "Def-use pairs") -> Document:

@@ -89,10 +89,12 @@ def test_a_students_variant_depends_only_on_the_seed_and_who_they_are():
     assert {id for id, _, _ in whole_class} == set("BCD")
 
 
-def test_a_fixed_program_keeps_its_text_and_a_fixed_item_its_words():
-    fixed, made = assignment(*QUESTIONS, fixed_programs={"p"}), []
-    assert texts(versions(fixed, "", lambda: made.append(1), count=2)) == {FARE.text}
-    assert len(made) == 2
+def test_a_fixed_program_keeps_its_text_and_a_fixed_item_its_words(monkeypatch, capsys):
+    for pause in ("_PATIENCE_SECONDS", "_SECONDS_BETWEEN_LINES"):
+        monkeypatch.setattr(f"dflearn.progress.{pause}", 0)
+    fixed = assignment(*QUESTIONS, fixed_programs={"p"})
+    assert texts(versions(fixed, "", count=2)) == {FARE.text}
+    assert "Making variants: 2 of 2" in capsys.readouterr().err
     for variant in versions(assignment(*QUESTIONS, fixed_items=frozenset({"q1"})), "", count=2):
         assert variant.questions["q1"].prompt == fixed.base.questions["q1"].prompt
 

@@ -70,7 +70,7 @@ class MarksFile:
             self._row(result, id, marked.get(id))
             for id in (TOTAL, *(item.id for item in self.key.items))
             for result, marked in zip(self.results, answers, strict=True)
-            if id in result.manual or (result.trouble if id == TOTAL else _needs_a_person(marked.get(id)))
+            if id in result.manual or (result.trouble if id == TOTAL else id in marked and marked[id].needs_a_person)
         ]
         rows += self.unused
         columns = list(dict.fromkeys([*_COLUMNS, *(name for row in rows for name in row)]))
@@ -177,7 +177,3 @@ def _points(cell: str, out_of: float) -> float | None:
     if (points := amount(cell)) is None or points > out_of:
         raise DflearnError(f"The mark '{clipped(cell, 40)}' is not a number from 0 to {number(out_of)}.")
     return points
-
-
-def _needs_a_person(marked: Marked | None) -> bool:
-    return marked is not None and marked.needs_a_person

@@ -74,7 +74,7 @@ def entries(path: Path, leave_out: Path | None = None) -> Iterator[list[Entry]]:
     elif not path.is_file():
         raise DflearnError(f"There is no folder, zip or notebook called {path}.")
     elif NOTEBOOK_SUFFIX.search(path.name):
-        yield [_file((_from_disk(path.name),), partial(path.open, "rb"), path.stat().st_size)]
+        yield [_file((_from_disk(path.name),), partial(_opened, path), path.stat().st_size)]
     else:
         with _archive(path) as archive:
             yield _members(path, archive)
@@ -97,9 +97,13 @@ def _walk(folder: Path, parts: tuple[str, ...], leave_out: Path | None) -> Itera
             if len(inner) < _DEPTH:
                 yield from _walk(child, inner, leave_out)
         elif stat.S_ISREG(status.st_mode):
-            yield _file(inner, partial(child.open, "rb"), status.st_size)
+            yield _file(inner, partial(_opened, child), status.st_size)
         else:
             yield Entry(inner, refusal=_LINK if stat.S_ISLNK(status.st_mode) else "It is not an ordinary file.")
+
+
+def _opened(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _file(parts: tuple[str, ...], open: Callable[[], IO[bytes]], size: int) -> Entry:

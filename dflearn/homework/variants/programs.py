@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -77,12 +78,10 @@ def merged(before: str, variant: str, program: ProgramText) -> Draft | None:
 
 
 def _step(base: Draft, draft: Draft, random: Random) -> Draft | None:
-    try:
+    with suppress(DflearnError):
         text = draft.subject.language.varied(draft.program.text, draft.subject.analysis, random)
         if text != draft.program.text and _resembles(after := Draft.like(base.program, text), base):
             return after
-    except DflearnError:
-        pass
     return None
 
 

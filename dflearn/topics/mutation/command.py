@@ -1,14 +1,13 @@
 """The command that runs tests on mutants."""
 
 from fractions import Fraction
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from dflearn.cli.common import as_json, print_result, program_command
 from dflearn.cli.json_forms import Json
-from dflearn.cli.options import check_mark, gathered, percentage, solver_options, steps_option, test_options
+from dflearn.cli.options import check_mark, percentage, solver_options, steps_option, test_options
 from dflearn.languages.edits import OPERATORS
 from dflearn.program.program import Program
 
@@ -29,8 +28,7 @@ if TYPE_CHECKING:
 @solver_options
 def mutate(
     program: Program,
-    test: tuple[str, ...],
-    tests: tuple[Path, ...],
+    tests: list[str] | None,
     operator: tuple[str, ...],
     only: tuple[str, ...],
     only_list: bool,
@@ -40,13 +38,12 @@ def mutate(
 ) -> None:
     """Make small faults in FILE, and show which of them tests expose. With no tests, use a generated all-uses suite."""
     if only_list:
-        if test or tests or options["suggest"] or fail_under is not None:
+        if tests is not None or options["suggest"] or fail_under is not None:
             raise click.UsageError("--list runs nothing, so it takes no tests, --suggest or --fail-under.")
         made = program.mutants(operator, functions=only or None)
         print_result(made, as_json, lambda listed: {"mutants": list(map(_mutant, listed))})
         return
-    given = gathered(program, test, tests, options["steps"]) if test or tests else None
-    report = program.mutate(given, operator, functions=only or None, **options)
+    report = program.mutate(tests, operator, functions=only or None, **options)
     print_result(report, as_json, _mutation)
     check_mark(fail_under, report.score, f"the mutation score is {report.figure}")
 

@@ -10,7 +10,7 @@ from click.core import ParameterSource
 from dflearn import limits
 from dflearn.cli import json_forms
 from dflearn.cli.common import FILE, as_json, print_result, program_command
-from dflearn.cli.options import gathered, steps_option, test_options
+from dflearn.cli.options import steps_option, test_options
 from dflearn.program.program import Program
 
 if TYPE_CHECKING:
@@ -29,8 +29,7 @@ if TYPE_CHECKING:
 @as_json
 def objects(
     program: Program,
-    test: tuple[str, ...],
-    tests: tuple[Path, ...],
+    tests: list[str] | None,
     steps: int,
     generate: bool,
     strategy: str,
@@ -50,7 +49,7 @@ def objects(
             sequences.save(output)
         print_result(sequences, as_json, _generation)
     else:
-        print_result(program.objects(gathered(program, test, tests, steps), steps=steps), as_json, _findings)
+        print_result(program.objects(tests or (), steps=steps), as_json, _findings)
 
 
 def _generation(found: "Sequences") -> json_forms.Json:

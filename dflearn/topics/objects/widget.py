@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from os import PathLike
 from typing import Any
 
-import traitlets
-
 from dflearn.errors import DflearnError
 from dflearn.subject import Subject
 from dflearn.topics.objects.boxes import Spot
@@ -14,6 +12,7 @@ from dflearn.topics.objects.running import runner_for
 from dflearn.topics.objects.scenes import Playback, Scene
 from dflearn.views.widgets import as_code
 from dflearn.views.widgets.explorer import views
+from dflearn.views.widgets.explorer.coverage_widget import part
 from dflearn.views.widgets.explorer.views import View
 from dflearn.views.widgets.work import Entry, Restorers, WorkWidget
 
@@ -26,10 +25,10 @@ class HeapWidget(WorkWidget):
 
     script = "topics/objects/static/main.js"
     styles = (*views.PANE_STYLES, "topics/objects/static/heap.css")
-    program_view = traitlets.Dict().tag(sync=True)
-    graph_view = traitlets.Dict().tag(sync=True)
-    run_view = traitlets.Dict().tag(sync=True)
-    step_view = traitlets.Dict().tag(sync=True)
+    program_view = part()
+    graph_view = part()
+    run_view = part()
+    step_view = part()
 
     def __init__(self, subject: Subject, test: str, step: int | None = None) -> None:
         self._subject, self._runner = subject, runner_for(subject)

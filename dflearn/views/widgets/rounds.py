@@ -29,7 +29,7 @@ class Rounds(Widget):
         function = function or subject.entry
         self._subject, self._figure = subject, Figure(subject, function, compact=True)
         super().__init__(svg=self._figure.svg)
-        self._graph = subject.flow.graphs[function]
+        self._graph, self._unit = subject.flow.graphs[function], subject.conventions.unit
         self.visits = tuple(subject.flow.visits(function))
         self._variables = sorted({made.var for visit in self.visits for made in visit.reach_in + visit.gen})
         self.var: str | None = None
@@ -64,10 +64,6 @@ class Rounds(Widget):
         title = f"Reaching definitions after {words.counted(self.visits[-1].round, 'round')}"
         table = Document(title, (Table.of(columns, rows),), words.conventions_used(self._subject))
         return self._figure.html + html.printed(table)
-
-    @property
-    def _unit(self) -> str:
-        return self._subject.conventions.unit
 
     def _update(self) -> None:
         moment = Moment(self._graph, self.visits, self.step, self._unit, self.var)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from dflearn.flow.data_flow import Definition, Visit
 from dflearn.flow.graph import Edge, Graph, Node
+from dflearn.flow.paths import next_nodes
 from dflearn.views.words import abridged, counted
 
 _NAMED = 6
@@ -77,7 +78,7 @@ class Moment:
                 f"No set can grow any more. After {counted(visit.round, 'round')}, each IN holds the live definitions."
             )
         following = {later.node: later.round for later in reversed(self._visits[self._step :])}
-        targets = dict.fromkeys(edge.target for edge in visit.node.edges)
+        targets = next_nodes(visit.node)
         again = [
             n for n in targets if n in following and n in self.latest and _gained(self.new_out, self.latest[n].reach_in)
         ]
