@@ -221,8 +221,8 @@ class CoverageWidget(WorkWidget):
         solver = views.solver(self._search, coverage, self._budget, self._shows_verdicts)
         unknown = _WHY_UNKNOWN[solver["state"] if self._shows_verdicts else "hidden"]
         with self.hold_sync():
-            self.solver_view = solver | {"assumed": assumed}
             self._publish(cases, coverage, [case.number for case in self._runs.counted(cases)], unknown)
+            self.solver_view = solver | {"assumed": assumed}
 
     def _add(self, text: str) -> int:
         """Gives the test's number."""
@@ -254,5 +254,5 @@ class CoverageWidget(WorkWidget):
         super()._answered()
 
     def _publish(self, cases: list[ListedTest], coverage: Coverage, numbers: list[int], unknown: str) -> None:
-        """Fills the other views. `numbers` are the coverage's tests', and `unknown` is why a verdict may be lacking."""
+        """`numbers` are those of the coverage's tests. `unknown` says why a goal may lack a verdict."""
         raise NotImplementedError
