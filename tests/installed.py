@@ -38,8 +38,10 @@ def the_lab_serves_the_course():
     with running(["dflearn", "lab", "--instructor", "--no-browser", "--port=0"], ENVIRONMENT, Path.cwd()) as server:
         address = f"http://localhost:{server['port']}/api/contents/{DEMO}?token={server['token']}"
         assert json.load(build_opener(ProxyHandler({})).open(address))["content"]["cells"]
-    for part in ("notebooks", "exercises", "docs"):
+    for part in ("notebooks", "exercises"):
         assert files(COURSE / part) == files(CHECKOUT / part), part
+    on_the_code = {Path("architecture.md"), Path("extending.md"), Path("from-text-to-pairs.md")}
+    assert files(COURSE / "docs") == files(CHECKOUT / "docs") - on_the_code
 
 
 def the_demo_runs_and_becomes_a_site():
