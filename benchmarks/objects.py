@@ -23,7 +23,7 @@ from dflearn.topics.objects.sequences.generator import Generator
 from dflearn.topics.objects.sequences.recording import ENTRY, PREFIX
 from dflearn.topics.objects.sequences.runner import Execution, SequenceRunner
 from dflearn.topics.objects.sequences.steps import cost
-from dflearn.topics.objects.sequences.strategies import STRATEGIES, covered
+from dflearn.topics.objects.sequences.strategies import STRATEGIES
 
 SEEDS = range(10)
 BUDGET = 1_000
@@ -87,7 +87,7 @@ def measure(name: str) -> dict[tuple[str, int], Result]:
 
     def result(key: tuple[str, int], count: int) -> Result:
         tests, killed = suites[key][:count], sum(first is not None and first < count for first in killers[key])
-        targets = {target for test in tests for target in covered(test)}
+        targets = {target for test in tests for target in test.observed.seen.covered()}
         return Result(len(killers[key]), killed, spent[key], count, size(tests), len(targets))
 
     found = {key: result(key, len(suite)) for key, suite in suites.items()}
