@@ -2,7 +2,9 @@
 
 import json
 import re
+from importlib.metadata import version
 
+import pytest
 from playwright.sync_api import expect
 
 SOURCE = "input(x, y);\nif (x > 0)\n  y = 1;\noutput(y);"
@@ -117,6 +119,7 @@ def test_text_with_an_error_or_typed_with_no_kernel_comes_back(lab):
     assert (lab.errors, lab.script_errors) == ([], [])
 
 
+@pytest.mark.skipif(version("ipywidgets").startswith("7."), reason="JupyterLab 4 cannot show any VBox of ipywidgets 7")
 def test_a_widget_with_no_cell_of_its_own_says_that_it_is_not_saved(lab):
     lab.open([SETUP, "import ipywidgets\nipywidgets.VBox([program.explore()])"])
     lab.run_all()

@@ -41,7 +41,8 @@ export function notebookKeys(model, root) {
 
   /** As Shift+Enter does in a cell, except that the cell is not run again. */
   async function advance() {
-    const [element, cell] = [root.closest(".jp-Cell"), cellOf(model)];
+    // In command mode the cell has the focus, or in JupyterLab 4.0 the notebook.
+    const [element, cell] = [root.closest(".jp-Cell").closest("[tabindex]"), cellOf(model)];
     if (document.fullscreenElement) await document.exitFullscreen();
     if (cell?.isLast) cell.addBelow("");
     element.focus({ preventScroll: true });
